@@ -1,0 +1,65 @@
+import js from "@eslint/js";
+import nx from "@nx/eslint-plugin";
+import globals from "globals";
+import ts from "typescript-eslint";
+
+/** Lowest first. A project may import only from the layers before its own, and the rules from each other. */
+const LAYERS = ["domain", "rules", "text", "storage", "use-cases", "surface", "app", "tool"];
+const reach = { rules: ["domain", "rules"], storage: ["domain", "rules"] };
+const depConstraints = LAYERS.map((layer, index) => ({
+  sourceTag: `layer:${layer}`,
+  onlyDependOnLibsWithTags: (reach[layer] ?? LAYERS.slice(0, index)).map((below) => `layer:${below}`),
+}));
+
+const pi = { group: ["@earendil-works/*"], message: "Only the extension knows pi." };
+const node = { group: ["node:*"], message: "A pure lib has no file system, clock or environment." };
+
+export default ts.config(
+  { ignores: ["**/dist", ".cache", ".nx", "**/fixtures"] },
+  js.configs.recommended,
+  ts.configs.strict,
+  {
+    languageOptions: { globals: globals.node },
+    rules: { "@typescript-eslint/no-unused-vars": ["error", { ignoreRestSiblings: true }] },
+  },
+  { files: ["**/*.cjs"], rules: { "@typescript-eslint/no-require-imports": "off" } },
+  { files: ["tools/e2e/**", "**/*.test.ts"], languageOptions: { globals: globals.jest } },
+  {
+    files: ["{libs,apps}/*/src/**/*.ts"],
+    plugins: { "@nx": nx },
+    rules: {
+      "@nx/enforce-module-boundaries": [
+        "error",
+        { depConstraints, checkDynamicDependenciesExceptions: ["@pi-docket/.*"] },
+      ],
+    },
+  },
+  { files: ["{libs/*,apps/cli}/src/**/*.ts"], rules: { "no-restricted-imports": ["error", { patterns: [pi] }] } },
+  {
+    files: ["apps/pi-extension/src/**/*.ts"],
+    ignores: ["**/*.test.ts"],
+    rules: {
+      "@typescript-eslint/no-restricted-imports": [
+        "error",
+        { patterns: [{ ...pi, allowTypeImports: true, message: "pi's modules come from the host: see docket.js." }] },
+      ],
+    },
+  },
+  {
+    files: ["libs/{domain,policy,registry,plan,prompt}/src/**/*.ts"],
+    ignores: ["**/*.test.ts"],
+    rules: {
+      "no-restricted-imports": ["error", { patterns: [pi, node] }],
+      "no-restricted-globals": ["error", "process", "Buffer"],
+      "no-restricted-properties": [
+        "error",
+        { object: "Date", property: "now" },
+        { object: "Math", property: "random" },
+      ],
+      "no-restricted-syntax": [
+        "error",
+        { selector: "NewExpression[callee.name='Date'][arguments.length=0]", message: node.message },
+      ],
+    },
+  },
+);

@@ -1,0 +1,43 @@
+// Bundles the installable package into dist/, with everything inlined but the native lock.
+import { existsSync, rmSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { build } from "tsup";
+import { common, declarationOptions } from "./options.js";
+
+process.chdir(fileURLToPath(new URL("../..", import.meta.url)));
+
+// pi installs a git package without dev dependencies, and has no use for declarations.
+const withTypes = process.argv.includes("--types") && existsSync("node_modules/nx");
+if (withTypes) rmSync("dist", { recursive: true, force: true });
+
+const bundle = (options) =>
+  build({
+    ...common,
+    tsconfig: "libs/api/tsconfig.json",
+    noExternal: [/^(?!node:)/],
+    esbuildOptions(esbuild) {
+      esbuild.conditions = ["@pi-docket/source", "module"];
+      esbuild.mainFields = ["module", "main"];
+    },
+    ...options,
+  });
+
+await Promise.all([
+  bundle({
+    entry: { index: "libs/api/src/index.ts" },
+    splitting: false,
+    dts: withTypes && {
+      compilerOptions: {
+        ...declarationOptions,
+        paths: {
+          "@pi-docket/*": ["./libs/*/src/index.ts"],
+          "@pi-docket/plan/*": ["./libs/plan/src/*.ts"],
+          "@pi-docket/backlog/*": ["./libs/backlog/src/*.ts"],
+        },
+      },
+    },
+  }),
+  bundle({ entry: { extension: "apps/pi-extension/src/index.ts" }, outDir: "dist/pi", clean: true }),
+  // CommonJS, because Node starts it sooner.
+  bundle({ entry: { cli: "apps/cli/src/main.ts" }, format: "cjs", shims: true }),
+]);
