@@ -1,0 +1,45 @@
+import { TodoError } from "./errors";
+import { listSome, oneLine, quoted } from "./text";
+
+const ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz";
+const PREFIX = "td-";
+const MIN_PREFIX = 4;
+
+/** The id for a whole number, of which the low 40 bits count. */
+export function idFromNumber(number: number): string {
+  const digits = (number % 2 ** 40).toString(32).padStart(8, "0");
+  return PREFIX + digits.replace(/./g, (digit) => ALPHABET.charAt(parseInt(digit, 32)));
+}
+
+/** A 53-bit hash: the same on every machine, and not for secrets. */
+export function hashText(text: string): number {
+  let [low, high] = [0x811c9dc5, 0x9e3779b9];
+  for (let index = 0; index < text.length; index++) {
+    low = Math.imul(low ^ text.charCodeAt(index), 0x85ebca6b);
+    high = Math.imul(high ^ text.charCodeAt(index) ^ (low >>> 13), 0xc2b2ae35);
+    low ^= high >>> 15;
+  }
+  return (high >>> 11) * 2 ** 32 + (low >>> 0);
+}
+
+/** The id that the same origin always gets, so that bringing something in twice adds it once. */
+export const idFromOrigin = (origin: string): string => idFromNumber(hashText(origin));
+
+/** The one todo whose id starts with `prefix`, with or without `td-`. Refuses an ambiguous prefix. */
+export function matchPrefix<Item extends { id: string; title: string }>(
+  prefix: string,
+  todos: readonly Item[],
+): Item | undefined {
+  const stem = prefix.toLowerCase().replace(/^td-/, "");
+  if (stem.length < MIN_PREFIX) {
+    throw new TodoError(
+      "NOT_FOUND",
+      `No todo has the id ${quoted(prefix)}. A prefix needs ${MIN_PREFIX} characters or more.`,
+    );
+  }
+  const start = PREFIX + stem;
+  const matches = todos.filter(({ id }) => id.startsWith(start) || id.startsWith(prefix));
+  if (matches.length <= 1) return matches[0];
+  const candidates = listSome(matches, 10, ({ id, title }) => `${oneLine(id)} ${quoted(title)}`);
+  throw new TodoError("AMBIGUOUS", `${quoted(prefix)} matches several todos: ${candidates}.`);
+}

@@ -1,0 +1,47 @@
+import * as Type from "@sinclair/typebox";
+import { TypeCompiler } from "@sinclair/typebox/compiler";
+import { PRIORITIES, STATUSES } from "./vocabulary";
+
+const oneOf = <Word extends string>(words: readonly Word[]) => Type.Union(words.map((word) => Type.Literal(word)));
+const time = () => Type.String({ pattern: "^\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d\\.\\d{3}Z$" });
+
+/** A record of store version 3. The optional fields are absent when unused, and unknown keys are kept. */
+export const todoSchema = () =>
+  Type.Object({
+    id: Type.String({ minLength: 1 }),
+    title: Type.String(),
+    notes: Type.String(),
+    project: Type.String(),
+    tags: Type.Array(Type.String()),
+    priority: oneOf(PRIORITIES),
+    status: oneOf(STATUSES),
+    source: Type.String(),
+    createdAt: time(),
+    updatedAt: time(),
+    closedAt: Type.Union([time(), Type.Null()]),
+    blockedBy: Type.Optional(Type.Array(Type.String())),
+    owner: Type.Optional(Type.String()),
+    due: Type.Optional(time()),
+    until: Type.Optional(time()),
+    evidence: Type.Optional(Type.String()),
+  });
+
+export const projectSchema = () =>
+  Type.Object({
+    name: Type.String(),
+    maxOpen: Type.Union([Type.Number({ minimum: 0 }), Type.Null()]),
+    createdAt: Type.String(),
+    updatedAt: Type.String(),
+  });
+
+export type Todo = Type.Static<ReturnType<typeof todoSchema>>;
+export type Project = Type.Static<ReturnType<typeof projectSchema>>;
+
+/** A type guard that is compiled at its first use, so that a process pays only for what it checks. */
+export function guardFor<Schema extends Type.TSchema>(schema: () => Schema) {
+  let compiled: { Check(value: unknown): boolean } | undefined;
+  return (value: unknown): value is Type.Static<Schema> => (compiled ??= TypeCompiler.Compile(schema())).Check(value);
+}
+
+export const isTodo = guardFor(todoSchema);
+export const isProject = guardFor(projectSchema);

@@ -1,0 +1,76 @@
+import { TodoError } from "./errors";
+
+export const LIMITS = { title: 120, label: 100, tags: 50, evidence: 2000 } as const;
+
+/* eslint-disable no-control-regex -- control characters are the subject here */
+const ESCAPE_SEQUENCES = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\))/g;
+const CONTROLS = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
+const LINE_BREAK = /\r\n|[\n-\r\x85\u2028\u2029]/g;
+/* eslint-enable no-control-regex */
+
+/** Several lines that cannot drive a terminal. */
+export const printable = (text: string): string =>
+  text.replace(ESCAPE_SEQUENCES, "").replace(LINE_BREAK, "\n").replace(CONTROLS, "");
+
+/** The trimmed lines of `text`, joined by spaces. */
+export const joinLines = (text: string): string =>
+  text
+    .split(LINE_BREAK)
+    .map((line) => line.trim())
+    .filter(Boolean)
+    .join(" ");
+
+const isLongerThan = (text: string, max: number) =>
+  text.length > max && (text.length > 2 * max || [...text].length > max);
+
+const firstCharacters = (text: string, count: number) => [...text.slice(0, 2 * count)].slice(0, count).join("");
+
+/** One printable line of at most `max` characters: the form in which any title, project or tag is shown. */
+export function oneLine(text: string, max: number = LIMITS.title): string {
+  const line = joinLines(printable(text)).replaceAll("\t", " ");
+  return isLongerThan(line, max) ? `${firstCharacters(line, max - 1)}…` : line;
+}
+
+/** A value as it is shown inside a message. */
+export const quoted = (value: unknown): string =>
+  typeof value === "string" ? `"${oneLine(value)}"` : oneLine(JSON.stringify(value) ?? String(value));
+
+export function assertLength(field: string, text: string, max: number, hint = ""): string {
+  if (!isLongerThan(text, max)) return text;
+  throw new TodoError("LIMIT", `The ${field} is longer than the limit of ${max} characters.${hint && ` ${hint}`}`);
+}
+
+/** Free text as a title and notes. A first line that is too long is cut at a space, and the notes keep all of it. */
+export function splitTitle(text: string): { title: string; notes: string } {
+  const whole = text.trim();
+  const [first = ""] = whole.split(LINE_BREAK, 1);
+  const line = first.trim();
+  if (!isLongerThan(line, LIMITS.title))
+    return { title: line || "(untitled)", notes: whole.slice(first.length).trim() };
+  const head = firstCharacters(line, LIMITS.title);
+  const space = head.lastIndexOf(" ");
+  return { title: space > 0 ? head.slice(0, space).trimEnd() : head, notes: whole };
+}
+
+const STROKED: Record<string, string> = { ø: "o", ł: "l", đ: "d", ı: "i", ß: "ss", æ: "ae", œ: "oe", ς: "σ" };
+
+/** Text without case or accents, for comparing what people mean. */
+export const fold = (text: string): string =>
+  text
+    .normalize("NFKD")
+    .toLowerCase()
+    .replace(/[\u0300-\u036føłđıßæœς]/g, (letter) => STROKED[letter] ?? "");
+
+const encoder = new TextEncoder();
+export const byteLength = (text: string): number => encoder.encode(text).length;
+
+export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+/** The first `max` items, and how many more there are. */
+export function listSome<T>(items: readonly T[], max: number, show: (item: T) => string = String): string {
+  const shown = items
+    .slice(0, max)
+    .map((item) => show(item))
+    .join(", ");
+  return items.length > max ? `${shown} and ${items.length - max} more` : shown;
+}

@@ -1,0 +1,41 @@
+import { TodoError } from "./errors";
+import { quoted } from "./text";
+
+export const STATUSES = ["open", "in_progress", "parked", "done", "cancelled"] as const;
+export type Status = (typeof STATUSES)[number];
+
+export const PRIORITIES = ["low", "med", "high", "critical"] as const;
+export type Priority = (typeof PRIORITIES)[number];
+
+export const isActive = ({ status }: { status: Status }): boolean => status === "open" || status === "in_progress";
+export const isFinished = ({ status }: { status: Status }): boolean => status === "done" || status === "cancelled";
+
+/** What other tools, and people, call our words. */
+const SYNONYMS: Record<string, string[]> = {
+  open: ["pending", "not_started", "todo", "to_do", "new"],
+  in_progress: ["inprogress", "started", "doing", "wip"],
+  parked: ["deferred", "waiting", "on_hold", "paused"],
+  done: ["completed", "complete", "finished", "closed", "resolved"],
+  cancelled: ["canceled", "deleted", "dropped", "skipped"],
+  low: ["l", "minor", "p3", "p4"],
+  med: ["m", "medium", "normal", "p2"],
+  high: ["h", "major", "p1"],
+  critical: ["urgent", "highest", "p0"],
+};
+
+/** The allowed word that `value` means, in any case or in another tool's spelling. */
+export function findWord<Word extends string>(value: unknown, allowed: readonly Word[]): Word | undefined {
+  if (typeof value !== "string") return undefined;
+  const key = value
+    .trim()
+    .toLowerCase()
+    .replace(/[\s-]+/g, "_");
+  return allowed.find((word) => word.toLowerCase() === key || SYNONYMS[word]?.includes(key));
+}
+
+/** Like `findWord`, but refuses an unknown word and lists the allowed ones. */
+export function parseWord<Word extends string>(field: string, value: unknown, allowed: readonly Word[]): Word {
+  const word = findWord(value, allowed);
+  if (word) return word;
+  throw new TodoError("INVALID", `Unknown ${field} ${quoted(value)}. Use one of: ${allowed.join(", ")}.`);
+}
