@@ -19,6 +19,10 @@ export type ErrorCode =
 /** A verb and its arguments, which run as they are after `docket` or `/todo`. */
 export type Command = readonly string[];
 
+/** Keeps a name that starts with a dash from being read as a flag. */
+export const operands = (...words: string[]): string[] =>
+  words.some((word) => word.startsWith("-")) ? ["--", ...words] : words;
+
 const quote = (word: string) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
 /** The command as a person would type it. The quoting suits both a POSIX shell and `/todo`. */

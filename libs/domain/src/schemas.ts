@@ -2,11 +2,15 @@ import * as Type from "@sinclair/typebox";
 import { TypeCompiler } from "@sinclair/typebox/compiler";
 import { PRIORITIES, STATUSES } from "./vocabulary";
 
-const oneOf = <Word extends string>(words: readonly Word[]) => Type.Union(words.map((word) => Type.Literal(word)));
+export const oneOf = <Word extends string>(words: readonly Word[], options?: Type.SchemaOptions) =>
+  Type.Union(
+    words.map((word) => Type.Literal(word)),
+    options,
+  );
 const time = () => Type.String({ pattern: "^\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d\\.\\d{3}Z$" });
 
 /** A record of store version 3. The optional fields are absent when unused, and unknown keys are kept. */
-export const todoSchema = () =>
+const todoSchema = () =>
   Type.Object({
     id: Type.String({ minLength: 1 }),
     title: Type.String(),
@@ -26,7 +30,7 @@ export const todoSchema = () =>
     evidence: Type.Optional(Type.String()),
   });
 
-export const projectSchema = () =>
+const projectSchema = () =>
   Type.Object({
     name: Type.String(),
     maxOpen: Type.Union([Type.Number({ minimum: 0 }), Type.Null()]),

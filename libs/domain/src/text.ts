@@ -62,7 +62,11 @@ export const fold = (text: string): string =>
     .replace(/[\u0300-\u036føłđıßæœς]/g, (letter) => STROKED[letter] ?? "");
 
 const encoder = new TextEncoder();
-export const byteLength = (text: string): number => encoder.encode(text).length;
+const scratch = new Uint8Array(1 << 14);
+
+/** The size in UTF-8. Reuses one buffer where it can, because health measures every todo's notes. */
+export const byteLength = (text: string): number =>
+  text.length * 3 <= scratch.length ? encoder.encodeInto(text, scratch).written : encoder.encode(text).length;
 
 export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 

@@ -1,1 +1,2 @@
-export {};
+export * from "./entries";
+export * from "./overview";
