@@ -9,6 +9,7 @@ export * from "./ids";
 export * from "./loose-values";
 export * from "./order";
 export * from "./remember";
+export * from "./results";
 export * from "./schemas";
 export * from "./spelling";
 export * from "./stored-records";

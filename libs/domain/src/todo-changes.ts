@@ -13,6 +13,8 @@ import { isFinished, parseWord, PRIORITIES, type Priority, type Status, STATUSES
 export interface UpdateInput extends BlockerEdit {
   title?: string;
   notes?: string;
+  /** Appended to the notes as a dated, attributed line. */
+  note?: string;
   project?: string;
   tags?: readonly string[];
   priority?: Priority;
@@ -30,6 +32,12 @@ export interface UpdateInput extends BlockerEdit {
 export interface AddInput extends Omit<UpdateInput, "addBlockedBy" | "removeBlockedBy" | "force"> {
   title: string;
 }
+
+export const UNSETTABLE = ["notes", "project", "tags", "source", "blockedBy", "due", "until", "evidence"] as const;
+
+/** The patch that clears the named fields. */
+export const unsetFields = (names: readonly string[]): UpdateInput =>
+  Object.fromEntries(names.map((name) => [parseWord("field to unset", name.replace(/[-_]/g, ""), UNSETTABLE), ""]));
 
 /** Who makes a change, and when. */
 export interface Author {
@@ -87,6 +95,7 @@ export function applyUpdate(todo: Todo, patch: UpdateInput, author: Author): Tod
   if (!status && todo.owner !== actor && todo.status === "in_progress") next.owner = holderOf(todo, now);
   if (patch.title !== undefined) next.title = cleanTitle(patch.title);
   if (patch.notes !== undefined) next.notes = asText("notes", patch.notes ?? "").trim();
+  if (patch.note !== undefined) next.notes = notesWith(next, patch.note, author);
   if (patch.project !== undefined) next.project = cleanLabel("project", patch.project);
   if (patch.source !== undefined) next.source = cleanLabel("source", patch.source);
   if (patch.tags !== undefined) next.tags = cleanTags(patch.tags);
@@ -102,7 +111,7 @@ export const createTodo = (id: string, input: AddInput, author: Author): Todo =>
   applyUpdate(blankTodo(id, author.now.toISOString()), { ...input, title: input.title ?? "" }, author);
 
 /** The todo's notes with one more dated, attributed line. */
-export function notesWith(todo: Todo, text: string, { actor, now }: Author): string {
+function notesWith(todo: Todo, text: string, { actor, now }: Author): string {
   const note = asText("text", text ?? "").trim();
   if (!note) throw new TodoError("INVALID", "A note needs some text.");
   const line = `[${localTime(now.getTime())} ${oneLine(actor)}] ${note.replace(/\r?\n/g, "\n  ")}`;

@@ -1,15 +1,15 @@
-import { closedTime, type Config, daysAgo, isActive, type Status, type Todo } from "@pi-docket/domain";
+import { asDays, closedTime, type Config, daysAgo, isActive, type Status, type Todo } from "@pi-docket/domain";
 
 export interface PruneScope {
   /** By default `prune.defaultAgeDays`. */
-  ageDays?: number;
+  ageDays?: number | string;
   /** Every age. */
   all?: boolean;
 }
 
 /** The finished todos that are old enough to move to the archive. */
 export function selectForPrune(live: readonly Todo[], { prune }: Config, now: Date, scope: PruneScope = {}): Todo[] {
-  const cutoff = daysAgo(scope.ageDays ?? prune.defaultAgeDays, now);
+  const cutoff = daysAgo(asDays("ageDays", scope.ageDays ?? prune.defaultAgeDays), now);
   const statuses: Status[] = prune.statuses;
   return live.filter((todo) => statuses.includes(todo.status) && (scope.all || closedTime(todo) <= cutoff));
 }

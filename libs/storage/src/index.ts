@@ -1,1 +1,10 @@
-export {};
+export type { Header } from "./collections";
+export { decodeText, parseJson } from "./decode";
+export { attempt, readFile, writeDurably } from "./files";
+export type { Change, Entry, Intent } from "./journal";
+export { findWorkingTree, resolvePath, type WorkingTree } from "./location";
+export type { StrayTodo } from "./side-files";
+export { openStore, type Store } from "./store";
+export type { Rows } from "./table";
+export type { Transaction } from "./transaction";
+export type { View } from "./view";

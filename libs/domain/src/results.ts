@@ -1,0 +1,77 @@
+// What the use cases return. They are here so that the libs that turn them into text need no store.
+import type { Todo } from "./schemas";
+
+/** What cannot be told from the records of some todos alone. */
+export interface Annotations {
+  /** For each blocked todo, the ids of the blockers that are still open. */
+  blocked: Record<string, string[]>;
+  /** The ids of those that are in the archive. */
+  archived: string[];
+}
+
+export interface Page extends Annotations {
+  todos: Todo[];
+  /** On all pages together. */
+  total: number;
+  page: number;
+  limit: number;
+}
+
+export interface Detail extends Annotations {
+  todo: Todo;
+  /** Its blockers that are still live. */
+  blockers: Todo[];
+  /** The live todos that wait for it. */
+  blocks: Todo[];
+}
+
+export interface Changed {
+  todos: Todo[];
+  /** The todos that this change made ready. */
+  ready: Todo[];
+}
+
+export interface TodoChange {
+  id: string;
+  before?: Todo;
+  after?: Todo;
+  movedTo?: "archive" | "live";
+}
+
+/** One transaction, as history tells it. */
+export interface Activity {
+  seq: number;
+  at: string;
+  actor: string;
+  op: string;
+  automatic: boolean;
+  /** How many todos a hard prune destroyed. */
+  destroyed: number;
+  todos: TodoChange[];
+  /** The names of the registry entries that changed. */
+  projects: string[];
+}
+
+/** What the `## Open TODOs` block is made from. */
+export interface Digest extends Annotations {
+  /** The number of active todos. */
+  total: number;
+  cap: number;
+  /** Every active todo; over the cap, only the current project's first few. */
+  todos: Todo[];
+  projectCount: number;
+  overBudget: { name: string; open: number; maxOpen: number }[];
+}
+
+export interface ArchiveOverview {
+  total: number;
+  /** Todos with no project are under the empty name. */
+  byProject: Record<string, number>;
+  /** By the local month in which they were closed, newest first. */
+  byMonth: Record<string, number>;
+  /** How many todos have ever been reaped. */
+  reaped: number;
+}
+
+export const blockersIn = ({ blocked }: Annotations, todo: Todo): string[] =>
+  (todo.blockedBy && blocked[todo.id]) ?? [];

@@ -1,0 +1,65 @@
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
+import { TodoError } from "@pi-docket/domain";
+import { getNodeValue, type Node, parse, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+
+export const encodingOf = (bytes: Uint8Array): string => getBOMEncoding(bytes) ?? "utf-8";
+
+/** Text in which bytes that make no sense are replaced. For files that are known to be damaged. */
+export const decodeDamaged = (bytes: Uint8Array): string => new TextDecoder(encodingOf(bytes)).decode(bytes);
+
+/** The text of a file in UTF-8, or in UTF-16 with a byte-order mark. Refuses anything else rather than guess. */
+export function decodeText(bytes: Uint8Array, name: string): string {
+  try {
+    return new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes);
+  } catch {
+    throw new TodoError("INVALID", `${name} is not UTF-8 text. Save it as UTF-8 and try again.`);
+  }
+}
+
+/** JSON as people save it, comments and trailing commas included. Throws a SyntaxError that names the line. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    const errors: ParseError[] = [];
+    const value: unknown = parse(text, errors, { allowTrailingComma: true });
+    const [first] = errors;
+    if (!first) return value;
+    const problem = printParseErrorCode(first.error)
+      .replace(/(?<=[a-z])(?=[A-Z])/g, " ")
+      .toLowerCase();
+    throw new SyntaxError(`${problem} on line ${text.slice(0, first.offset).split("\n").length}`);
+  }
+}
+
+export const tryParse = (text: string): unknown => {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+};
+
+export interface Fragment {
+  value: unknown;
+  /** Whether its own text is valid JSON. If not, `value` is a best guess. */
+  isIntact: boolean;
+  start: number;
+  end: number;
+}
+
+/** What can be made out of a document that may be cut off or garbled: its version, and the records under `listKey`. */
+export function salvage(text: string, listKey: string): { version: unknown; fragments: Fragment[] } {
+  const root = parseTree(text, [], { allowTrailingComma: true });
+  const property = (key: string) => root?.children?.find(({ children }) => children?.[0]?.value === key)?.children?.[1];
+  const list = root?.type === "array" ? root : property(listKey);
+  const fragmentOf = (node: Node): Fragment => {
+    const [start, end] = [node.offset, node.offset + node.length];
+    const value = tryParse(text.slice(start, end));
+    return { value: value ?? getNodeValue(node), isIntact: value !== undefined, start, end };
+  };
+  return {
+    version: property("version")?.value,
+    fragments: list?.type === "array" ? (list.children ?? []).map(fragmentOf) : [],
+  };
+}

@@ -1,0 +1,77 @@
+import { join } from "node:path";
+import { ArchiveIndex } from "./archive-index";
+import { type CollectionName, COLLECTIONS, type Records } from "./collections";
+import { Document } from "./document";
+import { ifPossible, readFile, stampOf, writeDurably } from "./files";
+import { Journal } from "./journal";
+import { ifUnlocked, withLock } from "./lock";
+import { Notices } from "./notices";
+
+type Documents = { [Name in CollectionName]: Document<Records[Name]> };
+
+/** The files of one store, and this process's cache of them. */
+export class Folder {
+  readonly journal: Journal;
+  readonly documents: Documents;
+  readonly notices: Notices;
+  readonly indexPath: string;
+  readonly lockPath: string;
+  private index?: { version: string; value: ArchiveIndex };
+  private isLocked = false;
+
+  constructor(
+    readonly dir: string,
+    /** Where armory-todo's version 1 kept its single file, when this is the default folder. */
+    readonly legacyPath?: string,
+  ) {
+    const open = <Name extends CollectionName>(name: Name) =>
+      new Document(join(dir, COLLECTIONS[name].file), COLLECTIONS[name], () => this.journal.checkpoint.files[name]);
+    this.documents = { live: open("live"), archive: open("archive"), projects: open("projects") };
+    this.journal = new Journal(join(dir, "todo-journal.jsonl"));
+    this.notices = new Notices(dir);
+    this.indexPath = join(dir, "todo-archive.index");
+    this.lockPath = join(dir, "todo.lock");
+  }
+
+  /** For code that treats every document alike. */
+  document(name: CollectionName): Document<Records[CollectionName]> {
+    return this.documents[name] as Document<Records[CollectionName]>;
+  }
+
+  /** Waits for the store's lock. */
+  locked<Result>(work: () => Result): Result {
+    return withLock(this.lockPath, () => this.holding(work));
+  }
+
+  /** Does work that a reader must not wait for: only if the lock is free, or already ours, and the folder writable. */
+  ifFree(work: () => void): void {
+    ifPossible(() => (this.isLocked ? work() : ifUnlocked(this.lockPath, () => this.holding(work))));
+  }
+
+  /** Reads the archive only when no saved index matches it. */
+  archiveIndex(): ArchiveIndex {
+    const { archive } = this.documents;
+    const version = archive.version();
+    if (this.index?.version === version) return this.index.value;
+    const stamp = stampOf(archive.path);
+    const file = readFile(this.indexPath);
+    const saved = file && ArchiveIndex.decode(file.bytes, stamp);
+    const value = saved ?? ArchiveIndex.of(archive.read().all());
+    this.index = { version, value };
+    if (!saved && stamp) this.ifFree(() => stampOf(archive.path) === stamp && this.saveArchiveIndex(value, stamp));
+    return value;
+  }
+
+  saveArchiveIndex(value: ArchiveIndex, stamp: string): void {
+    ifPossible(() => writeDurably(this.indexPath, value.encode(stamp)));
+  }
+
+  private holding<Result>(work: () => Result): Result {
+    this.isLocked = true;
+    try {
+      return work();
+    } finally {
+      this.isLocked = false;
+    }
+  }
+}

@@ -1,0 +1,143 @@
+import type { Advice, Config } from "@pi-docket/domain";
+import { ConfigFile, type ConfigState } from "./config-file";
+import { NeedsRecovery } from "./document";
+import { isIoError, stampOf } from "./files";
+import { Folder } from "./folder";
+import type { Intent } from "./journal";
+import { locate } from "./location";
+import { isSettled, legacyFile, settle, settleInMemory } from "./recovery";
+import { adoptArmoryAlert, armoryAlertPath, reapedByArmory, type StrayTodo, strayTodos } from "./side-files";
+import { begin, commit, type Transaction } from "./transaction";
+import { ArchiveMoved, type View, viewOf } from "./view";
+
+/** After this many interrupted tries, a reader takes the lock rather than starve. */
+const MAX_READ_TRIES = 20;
+const MAX_OPEN_STORES = 8;
+
+/** One store folder, shared with any number of other processes. */
+export class Store {
+  readonly dir: string;
+  /** The path of `todo.json`. */
+  readonly path: string;
+  private readonly configFile: ConfigFile;
+
+  constructor(private readonly folder: Folder) {
+    this.dir = folder.dir;
+    this.path = folder.documents.live.path;
+    this.configFile = new ConfigFile(folder.dir);
+  }
+
+  /** Waits for no lock, unless a file must be repaired or migrated. `query` may run more than once. */
+  read<Result>(query: (view: View) => Result): Result {
+    const { folder } = this;
+    for (let tries = 0; tries < MAX_READ_TRIES; tries++) {
+      folder.journal.refresh();
+      if (folder.journal.isUnfinished) folder.ifFree(() => settle(folder));
+      if (tries === 0 && legacyFile(folder)) this.recover();
+      try {
+        return query(viewOf(folder));
+      } catch (error) {
+        if (error instanceof NeedsRecovery) this.recover();
+        else if (!(error instanceof ArchiveMoved)) throw error;
+      }
+    }
+    return this.exclusively(() => query(viewOf(folder)));
+  }
+
+  /**
+   * The one way to change the store. `decide` runs alone, on the latest state; if it throws, nothing changes.
+   * Its changes are all or nothing across a crash, and durable when this returns.
+   */
+  transact<Result>(intent: Intent, clock: () => Date, decide: (tx: Transaction) => Result): Result {
+    return this.exclusively(() => {
+      const tx = begin(viewOf(this.folder), clock());
+      const result = decide(tx);
+      commit(this.folder, tx, intent);
+      return result;
+    });
+  }
+
+  config(): ConfigState {
+    return this.configFile.read();
+  }
+
+  updateConfig(change: Parameters<ConfigFile["update"]>[0]): Config {
+    return this.folder.locked(() => this.configFile.update(change));
+  }
+
+  /** Takes in what others have written, and the notices that no session has shown yet. Costs a few `stat`s when there are none. */
+  catchUp(): void {
+    const { folder } = this;
+    folder.journal.refresh();
+    if (isSettled(folder) && !folder.notices.hasSaved() && !stampOf(armoryAlertPath(this.dir))) return;
+    this.exclusively(() => {
+      const { live, archive } = viewOf(folder);
+      adoptArmoryAlert(folder, (id) => Boolean(live.get(id) ?? archive.get(id)));
+      folder.notices.claimSaved();
+    });
+  }
+
+  /** Checks every record of every file, even those that look untouched, and repairs what is damaged. */
+  verify(): void {
+    this.folder.locked(() => settle(this.folder, { distrust: true }));
+  }
+
+  /** What this process has found wrong with the store since the last call. */
+  takeNotices(): Advice[] {
+    return this.folder.notices.take();
+  }
+
+  strayTodos(): StrayTodo[] {
+    return strayTodos(this.dir);
+  }
+
+  /** How many todos have ever been reaped here. */
+  reapedCount(): number {
+    this.folder.journal.refresh();
+    return this.folder.journal.checkpoint.reaped + reapedByArmory(this.dir);
+  }
+
+  /** A value that changes whenever anything in the store may have. It reads no file. */
+  revision(): string {
+    const { documents, journal } = this.folder;
+    return [...Object.values(documents), journal, this.configFile].map(({ path }) => stampOf(path)).join();
+  }
+
+  private exclusively<Result>(work: () => Result): Result {
+    return this.folder.locked(() => {
+      for (let tries = 1; ; tries++) {
+        settle(this.folder);
+        try {
+          return work();
+        } catch (error) {
+          // Editors and armory-todo take no lock, so a file can change even now.
+          if (tries === MAX_READ_TRIES || !(error instanceof NeedsRecovery || error instanceof ArchiveMoved))
+            throw error;
+        }
+      }
+    });
+  }
+
+  private recover(): void {
+    try {
+      this.exclusively(() => undefined);
+    } catch (error) {
+      if (!isIoError(error)) throw error;
+      settleInMemory(this.folder);
+      this.folder.notices.mention({ text: `The store needs repair, which could not be saved. ${error.message}` });
+    }
+  }
+}
+
+const stores = new Map<string, Store>();
+
+/** The store in `dir`: by default `TODO_DIR`, else pi's own folder. Opening it touches no file. */
+export function openStore(dir?: string): Store {
+  const location = locate(dir);
+  const key = `${location.dir}\0${location.legacyPath}`;
+  const store = stores.get(key) ?? new Store(new Folder(location.dir, location.legacyPath));
+  stores.set(key, store);
+  const [oldest = ""] = stores.keys();
+  if (stores.size > MAX_OPEN_STORES) stores.delete(oldest);
+  return store;
+}

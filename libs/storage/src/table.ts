@@ -1,0 +1,82 @@
+import { TodoError } from "@pi-docket/domain";
+import type { Collection, Edit, Header } from "./collections";
+import { tryParse } from "./decode";
+import { headerText, recordText, serialize, splice } from "./layout";
+
+/** Past this many searches through the bytes, parsing or writing everything is cheaper. */
+const MAX_SEARCHES = 12;
+
+export interface Rows<Item> {
+  all(): readonly Item[];
+  get(key: string): Item | undefined;
+}
+
+/**
+ * One version of a document; its content never changes. It holds Docket's own bytes, records, or both, and makes
+ * the one from the other only when it must. Records are shared: nobody may change them in place.
+ */
+export class Table<Item> implements Rows<Item> {
+  private searches = 0;
+  private records?: readonly Item[];
+
+  constructor(
+    private readonly collection: Collection<Item>,
+    private readonly content: { bytes?: Buffer; header?: Header; byKey?: Map<string, Item> },
+  ) {}
+
+  get header(): Header {
+    return (this.content.header ??= this.parse(
+      headerText(this.collection, this.bytes),
+      ({ [this.collection.listKey]: list, ...header }) => header as Header,
+    ));
+  }
+
+  get bytes(): Buffer {
+    return (this.content.bytes ??= serialize(this.collection, this.header, this.all()));
+  }
+
+  all(): readonly Item[] {
+    const { byKey } = this.content;
+    return (this.records ??= byKey
+      ? [...byKey.values()]
+      : this.parse(this.bytes.toString(), (document) => document[this.collection.listKey] as Item[]));
+  }
+
+  get(key: string): Item | undefined {
+    if (this.content.byKey || !this.content.bytes || ++this.searches > MAX_SEARCHES) return this.byKey().get(key);
+    const text = recordText(this.collection, this.bytes, key);
+    return text ? this.parse(text, (record) => record as Item) : undefined;
+  }
+
+  /** The next version. Its `updatedAt` is always later, so that it tells two versions apart. */
+  with(edits: readonly Edit<Item>[], now: Date): Table<Item> {
+    const updatedAt = new Date(Math.max(now.getTime(), Date.parse(this.header.updatedAt) + 1 || 0)).toISOString();
+    const header = { ...this.header, updatedAt };
+    const isSmall = edits.filter(({ before }) => before).length <= MAX_SEARCHES;
+    const bytes = this.content.bytes && isSmall ? splice(this.collection, this.bytes, header, edits) : undefined;
+    if (bytes && !this.content.byKey) return new Table(this.collection, { bytes, header });
+
+    // The index moves to the next version, since a copy would cost more than the write.
+    const byKey = this.byKey();
+    this.all();
+    this.content.byKey = undefined;
+    for (const { key, after } of edits) {
+      if (after) byKey.set(key, after);
+      else byKey.delete(key);
+    }
+    return new Table(this.collection, { bytes, header, byKey });
+  }
+
+  private byKey(): Map<string, Item> {
+    if (this.content.byKey) return this.content.byKey;
+    const byKey = new Map<string, Item>();
+    for (const record of this.all()) byKey.set(this.collection.keyOf(record), record);
+    return (this.content.byKey = byKey);
+  }
+
+  private parse<Result>(text: string, pick: (value: Record<string, unknown>) => Result): Result {
+    const value = tryParse(text);
+    if (value) return pick(value as Record<string, unknown>);
+    throw new TodoError("IO", `${this.collection.file} was damaged with no change to its size or times.`, ["doctor"]);
+  }
+}
