@@ -1,1 +1,11 @@
-export {};
+export * from "./armory-api";
+export type { NextScope } from "./claims";
+export type { BacklogOptions } from "./context";
+export type { History } from "./history";
+export { type Backlog, openBacklog } from "./open-backlog";
+export type { Renamed } from "./projects";
+export type { HardPruned } from "./pruning";
+export { type ListFilter, STATUS_FILTERS } from "./queries";
+export type { StartUp } from "./start-up";
+export type { Checkup } from "./upkeep";
+export type { SaveStoreOptions, Store } from "./whole-store";

@@ -1,0 +1,52 @@
+import { applyUpdate, holderOf, isBlocked, readyOrder, type Todo, withoutUnused } from "@pi-docket/domain";
+import { reapRule } from "@pi-docket/policy";
+import { nothingReadyText } from "@pi-docket/prompt";
+import { change, type Context, type Work } from "./context";
+import { liveLookup } from "./lookup";
+import { activeTodos, readyTodos } from "./queries";
+
+export interface NextScope {
+  /** By default the current project, or any when there is none. */
+  project?: string;
+  /** Any project. */
+  all?: boolean;
+}
+
+/** Work in progress that nobody holds. An unowned todo from a source that is reaped belongs to that source's worker. */
+function abandoned({ tx, now, context }: Work, todos: readonly Todo[]): Todo[] {
+  const { config } = context.store.config();
+  const isFree = (todo: Todo) => !holderOf(todo, now) && (todo.owner !== undefined || !reapRule(todo, config));
+  return todos
+    .filter((todo) => todo.status === "in_progress" && isFree(todo) && !isBlocked(todo, liveLookup(tx)))
+    .sort(readyOrder(now));
+}
+
+const projectForNext = (context: Context, { project = context.project, all }: NextScope): string | undefined =>
+  all ? undefined : project;
+
+/** Starts the best ready todo for the actor, or else the best abandoned one. Two callers never get the same one. */
+export function claimNext(context: Context, scope: NextScope = {}): Todo | undefined {
+  const project = projectForNext(context, scope);
+  return change(context, "next", (work) => {
+    const { tx, now } = work;
+    const todos = activeTodos(tx, now).filter((todo) => project === undefined || todo.project === project);
+    const best = readyTodos(tx, now, todos)[0] ?? abandoned(work, todos)[0];
+    return best && tx.live.put(applyUpdate(best, { status: "in_progress" }, work));
+  });
+}
+
+/** Why `next` found nothing. */
+export function nothingReady(context: Context, scope: NextScope = {}): string {
+  const project = projectForNext(context, scope);
+  const ready = context.store.read((view) => readyTodos(view, context.clock()));
+  return nothingReadyText(project, project === undefined ? 0 : ready.filter((todo) => todo.project !== project).length);
+}
+
+/** Gives up the actor's claims. Only `owner` changes. */
+export function releaseClaims(context: Context): Todo[] {
+  const owned = (todos: readonly Todo[]) => todos.filter(({ owner }) => owner === context.actor);
+  if (context.store.read(({ live }) => owned(live.all())).length === 0) return [];
+  return change(context, { op: "release", automatic: true }, ({ tx }) =>
+    owned(tx.live.all()).map((todo) => tx.live.put(withoutUnused({ ...todo, owner: undefined }))),
+  );
+}

@@ -1,0 +1,92 @@
+import type { AddInput, Todo, UpdateInput } from "@pi-docket/domain";
+import { klona } from "klona/json";
+import { block, newsFor, toldAbout } from "./briefing";
+import { claimNext, nothingReady, releaseClaims } from "./claims";
+import { type BacklogOptions, type Context, contextFor } from "./context";
+import { addTodos, editNotes, noteTodos, restoreTodos, updateTodos } from "./editing";
+import { history, undo } from "./history";
+import { health, projects, renameProject, setProjectCap } from "./projects";
+import { clear, hardPrune, previewHardPrune, prune } from "./pruning";
+import { archiveOverview, detail, finished, get, list, search, twinsOf } from "./queries";
+import { startUp, wake } from "./start-up";
+import { config, configure, doctor, notices, setting, settings } from "./upkeep";
+import { loadStore, saveStore } from "./whole-store";
+
+const only = ([todo]: Todo[]) => todo as Todo;
+const update = (context: Context, id: string, patch: UpdateInput): Todo =>
+  only(updateTodos(context, [id], patch).todos);
+
+const USE_CASES = {
+  add: (context: Context, input: AddInput): Todo => only(addTodos(context, [{ ...input, id: undefined }])),
+  update,
+  start: (context: Context, id: string, { force = false } = {}): Todo =>
+    update(context, id, { status: "in_progress", force }),
+  complete: (context: Context, id: string, evidence?: string): Todo =>
+    update(context, id, { status: "done", evidence }),
+  park: (context: Context, id: string, until?: string): Todo => update(context, id, { status: "parked", until }),
+  cancel: (context: Context, id: string): Todo => update(context, id, { status: "cancelled" }),
+  note: (context: Context, id: string, text: string): Todo => only(noteTodos(context, [id], text).todos),
+  restore: (context: Context, id: string): Todo => only(restoreTodos(context, [id]).todos),
+  addMany: addTodos,
+  updateMany: updateTodos,
+  noteMany: noteTodos,
+  restoreMany: restoreTodos,
+  editNotes,
+  next: claimNext,
+  nothingReady,
+  release: releaseClaims,
+  get,
+  detail,
+  list,
+  finished,
+  search,
+  twinsOf,
+  archiveOverview,
+  history,
+  undo,
+  prune,
+  clear,
+  previewHardPrune,
+  hardPrune,
+  startUp,
+  wake,
+  health,
+  projects,
+  renameProject,
+  setProjectCap,
+  block,
+  newsFor,
+  toldAbout,
+  config,
+  settings,
+  setting,
+  configure,
+  notices,
+  doctor,
+  /** The path of `todo.json`. */
+  path: ({ store }: Context): string => store.path,
+  /** A value that changes whenever the store may have. */
+  revision: ({ store }: Context): string => store.revision(),
+  /** Who this backlog acts for, and the time by its clock. */
+  reader: ({ actor, clock }: Context) => ({ actor, now: clock() }),
+};
+
+type Bound<UseCase> = UseCase extends (context: Context, ...args: infer Args) => infer Result
+  ? (...args: Args) => Result
+  : never;
+type UseCases = typeof USE_CASES & { loadStore: typeof loadStore; saveStore: typeof saveStore };
+
+/** Every use case, on one store and for one actor. Each is synchronous, and its result is the caller's own copy. */
+export type Backlog = { [Name in keyof UseCases]: Bound<UseCases[Name]> };
+
+export function openBacklog(options: BacklogOptions = {}): Backlog {
+  const bound = Object.entries(USE_CASES).map(([name, useCase]) => [
+    name,
+    (...args: unknown[]) => klona((useCase as (...all: unknown[]) => unknown)(contextFor(options), ...args)),
+  ]);
+  return {
+    ...(Object.fromEntries(bound) as Backlog),
+    loadStore: () => loadStore(contextFor(options)),
+    saveStore: (copy, saveOptions) => saveStore(contextFor(options), copy, saveOptions),
+  };
+}

@@ -1,0 +1,67 @@
+import { asCount, cleanLabel, type Config, didYouMean, type Project, quoted, TodoError } from "@pi-docket/domain";
+import { healthReport, type HealthReport } from "@pi-docket/policy";
+import { projectsOverview, type ProjectsOverview, renamedEntry, withCap } from "@pi-docket/registry";
+import type { View } from "@pi-docket/storage";
+import { change, type Context, requireConfig } from "./context";
+
+export interface Renamed {
+  from: string;
+  to: string;
+  todos: number;
+  /** Whether `to` already existed. */
+  merged: boolean;
+}
+
+const stateOf = (view: View) => ({
+  live: view.live.all(),
+  archive: view.archiveSummary(),
+  registry: view.projects.all(),
+});
+
+export const healthWith = (view: View, config: Config, now: Date): HealthReport =>
+  healthReport(stateOf(view), config, now);
+
+export function health(context: Context): HealthReport {
+  const config = requireConfig(context);
+  return context.store.read((view) => healthWith(view, config, context.clock()));
+}
+
+export const projects = ({ store }: Context): ProjectsOverview => store.read((view) => projectsOverview(stateOf(view)));
+
+function projectName(name: string): string {
+  const clean = cleanLabel("project", name);
+  if (clean) return clean;
+  throw new TodoError("INVALID", "A project needs a name.");
+}
+
+/** Renames a project, or merges it into another, in the live file, the archive and the registry. No todo's age changes. */
+export function renameProject(context: Context, oldName: string, newName: string): Renamed {
+  const to = projectName(newName);
+  return change(context, "rename", ({ tx, now }) => {
+    const names = projectsOverview(stateOf(tx)).rows.map(({ name }) => name);
+    const from = names.includes(oldName) ? oldName : projectName(oldName);
+    if (!names.includes(from))
+      throw new TodoError("NOT_FOUND", `There is no project ${quoted(from)}.${didYouMean(from, names)}`);
+    if (from === to) throw new TodoError("INVALID", `The project is already called ${quoted(to)}.`);
+
+    const isInArchive = tx.archiveSummary().projects.some(({ name }) => name === from);
+    const moved = (isInArchive ? [tx.live, tx.archive] : [tx.live]).flatMap((rows) =>
+      rows
+        .all()
+        .filter(({ project }) => project === from)
+        .map((todo) => rows.put({ ...todo, project: to })),
+    );
+    const entry = tx.projects.get(from);
+    if (entry) {
+      tx.projects.put(renamedEntry(entry, tx.projects.get(to), to, now));
+      tx.projects.remove(from);
+    }
+    return { from, to, todos: moved.length, merged: names.includes(to) };
+  });
+}
+
+/** Caps a project's open todos; `null` lifts the cap. */
+export function setProjectCap(context: Context, project: string, maxOpen: number | null): Project {
+  const [name, cap] = [projectName(project), maxOpen === null ? null : asCount("The cap", maxOpen)];
+  return change(context, "cap", ({ tx, now }) => tx.projects.put(withCap(tx.projects.get(name), name, cap, now)));
+}

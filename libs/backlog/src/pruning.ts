@@ -1,0 +1,75 @@
+import { applyUpdate, isFinished, parseWord, type Status, STATUSES, type Todo } from "@pi-docket/domain";
+import {
+  type HardPruneInput,
+  hardPruneScope,
+  type HardPruneScope,
+  type PruneScope,
+  selectForHardPrune,
+  selectForPrune,
+} from "@pi-docket/policy";
+import type { View } from "@pi-docket/storage";
+import { change, type Context, requireConfig, type Work } from "./context";
+import { archivedTodos, archiveTodo } from "./lookup";
+
+export interface DryRun {
+  /** Returns what would be changed, and changes nothing. */
+  dryRun?: boolean;
+}
+
+/** Moves a todo to the archive, cancelling it first if it is unfinished. */
+export const retire = (work: Work, todo: Todo): Todo =>
+  archiveTodo(work.tx, isFinished(todo) ? todo : applyUpdate(todo, { status: "cancelled" }, work));
+
+function retireSome(
+  context: Context,
+  op: string,
+  { dryRun }: DryRun,
+  select: (live: readonly Todo[], now: Date) => Todo[],
+): Todo[] {
+  if (dryRun) return context.store.read(({ live }) => select(live.all(), context.clock()));
+  return change(context, op, (work) => select(work.tx.live.all(), work.now).map((todo) => retire(work, todo)));
+}
+
+/** Moves finished todos that are old enough to the archive. */
+export function prune(context: Context, options: PruneScope & DryRun = {}): Todo[] {
+  const config = requireConfig(context);
+  return retireSome(context, "prune", options, (live, now) => selectForPrune(live, config, now, options));
+}
+
+/** Moves every live todo with the status to the archive. */
+export function clear(context: Context, status: Status = "done", options: DryRun = {}): Todo[] {
+  const wanted = parseWord("status", status, STATUSES);
+  return retireSome(context, "clear", options, (live) => live.filter((todo) => todo.status === wanted));
+}
+
+export interface HardPruned {
+  scope: HardPruneScope;
+  /** Those destroyed, or in a preview those that would be. */
+  todos: Todo[];
+  /** Files that may still hold their text. */
+  unclean: string[];
+}
+
+const inScope = (view: View, scope: HardPruneScope, now: Date) =>
+  selectForHardPrune(scope.box === "archive" ? archivedTodos(view) : view.live.all(), scope, now);
+
+/** What a hard prune would destroy. */
+export function previewHardPrune(context: Context, input: HardPruneInput = {}): HardPruned {
+  const scope = hardPruneScope(input, requireConfig(context));
+  return { scope, todos: context.store.read((view) => inScope(view, scope, context.clock())), unclean: [] };
+}
+
+/** Destroys for good the todos of a preview that are still in its scope, and never one that the preview did not show. */
+export function hardPrune(context: Context, { scope, todos: previewed }: HardPruned): HardPruned {
+  const ids = new Set(previewed.map(({ id }) => id));
+  const { tx, todos } = change(context, "hard prune", ({ tx, now }) => {
+    const todos = inScope(tx, scope, now).filter(({ id }) => ids.has(id));
+    tx.removal = "destroy";
+    for (const { id } of todos) {
+      tx.live.remove(id);
+      tx.archive.remove(id);
+    }
+    return { tx, todos };
+  });
+  return { scope, todos, unclean: tx.unclean };
+}

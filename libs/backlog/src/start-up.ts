@@ -1,0 +1,67 @@
+import { type Advice, applyUpdate, explain, type Todo } from "@pi-docket/domain";
+import { type HealthReport, selectForPrune, selectForReap, selectForWaking } from "@pi-docket/policy";
+import { change, type Context } from "./context";
+import { healthWith } from "./projects";
+import { retire } from "./pruning";
+
+export interface Housekeeping {
+  pruned: Todo[];
+  reaped: Todo[];
+  /** Parked todos whose date has come. */
+  woken: Todo[];
+}
+
+export interface StartUp extends Housekeeping {
+  health: HealthReport;
+  /** How many todos have ever been reaped. Counted only when some just were. */
+  reapedSoFar: number;
+  /** Damage, vanished todos and failures: these are never silenced. */
+  notices: Advice[];
+}
+
+const NOTHING: Housekeeping = { pruned: [], reaped: [], woken: [] };
+
+/** Takes the lock only when there is work, and chooses again under it: of many sessions starting at once, one does it. */
+function keepHouse(context: Context, select: (live: readonly Todo[], now: Date) => Housekeeping): Housekeeping {
+  const due = context.store.read(({ live }) => select(live.all(), context.clock()));
+  if (Object.values(due).every((todos: Todo[]) => todos.length === 0)) return due;
+  return change(context, { op: "housekeeping", automatic: true }, (work) => {
+    const { pruned, reaped, woken } = select(work.tx.live.all(), work.now);
+    if (reaped.length) work.tx.notes.reaped = reaped.length;
+    return {
+      pruned: pruned.map((todo) => retire(work, todo)),
+      reaped: reaped.map((todo) => retire(work, todo)),
+      woken: woken.map((todo) => work.tx.live.put(applyUpdate(todo, { status: "open" }, work))),
+    };
+  });
+}
+
+/** Reopens the parked todos whose date has come. */
+export const wake = (context: Context): Todo[] =>
+  keepHouse(context, (live, now) => ({ ...NOTHING, woken: selectForWaking(live, now) })).woken;
+
+/** A session's first act. Housekeeping that fails is a notice, since the backlog may still be readable. */
+export function startUp(context: Context): StartUp {
+  const { store, clock } = context;
+  const { config, error } = store.config();
+  const failures: Advice[] = [];
+  let done = NOTHING;
+  try {
+    store.catchUp();
+    done = keepHouse(context, (live, now) => ({
+      pruned: error ? [] : selectForPrune(live, config, now),
+      reaped: error ? [] : selectForReap(live, config, now),
+      woken: selectForWaking(live, now),
+    }));
+  } catch (failure) {
+    failures.push({ text: `Housekeeping failed. ${explain(failure)}` });
+  }
+  if (error) failures.push({ text: `${error.message} Nothing is pruned or reaped until it is mended.` });
+  const health = store.read((view) => healthWith(view, config, clock()));
+  return {
+    ...done,
+    health,
+    reapedSoFar: done.reaped.length && store.reapedCount(),
+    notices: [...store.takeNotices(), ...failures],
+  };
+}

@@ -1,0 +1,107 @@
+import {
+  adviceLine,
+  type ArchiveOverview,
+  commandLine,
+  listSome,
+  localDay,
+  plural,
+  type Todo,
+} from "@pi-docket/domain";
+import { hardPruneCommand, type HardPruneScope, type HealthReport } from "@pi-docket/policy";
+import type { ProjectRow, ProjectsOverview } from "@pi-docket/registry";
+import { todoLines } from "./todo-results";
+import { label } from "./todo-rows";
+
+const MAX_ROWS = 40;
+export const NO_PROJECT = "(no project)";
+
+const firstRows = (lines: string[], max = MAX_ROWS) =>
+  lines.length > max ? [...lines.slice(0, max), `and ${lines.length - max} more`] : lines;
+
+export const projectMarks = ({ over, typo }: ProjectRow): string =>
+  [over && "OVER", typo && "?typo"].filter(Boolean).join(" ");
+
+function projectLine(row: ProjectRow): string {
+  const { name, open, maxOpen, in_progress, parked, done, lastUpdated } = row;
+  const counts = `${open}${maxOpen === null ? "" : `/${maxOpen}`} open, ${in_progress} in progress, ${parked} parked, ${done} done`;
+  return `${label(name)}: ${counts}${lastUpdated && `, updated ${localDay(lastUpdated)}`} ${projectMarks(row)}`.trimEnd();
+}
+
+export function projectsText({ rows, noProject }: ProjectsOverview, maxRows?: number): string {
+  const none = noProject.count ? [`${NO_PROJECT}: ${noProject.open} open of ${noProject.count}`] : [];
+  return [...firstRows(rows.map(projectLine), maxRows), ...none].join("\n") || "No projects yet.";
+}
+
+export function renamedText({
+  from,
+  to,
+  todos,
+  merged,
+}: {
+  from: string;
+  to: string;
+  todos: number;
+  merged: boolean;
+}): string {
+  return `${merged ? "Merged" : "Renamed"} ${label(from)} ${merged ? "into" : "to"} ${label(to)}: ${plural(todos, "todo")}.`;
+}
+
+/** `program` is what the suggested commands start with. */
+export function healthText(
+  { active, parked, archive, notesBytes, orphan, projects, suggestions }: HealthReport,
+  program: string,
+): string {
+  return [
+    `active: ${active.open} open, ${active.in_progress} in progress, ${active.stale_30d} stale, ${orphan.count} orphaned`,
+    `parked: ${parked.count}, ${parked.stale_60d} stale`,
+    `archive: ${archive.count}, ${archive.older_180d} old`,
+    `notes: ${notesBytes.total} bytes, the largest ${notesBytes.max}`,
+    ...(projects.length ? ["projects:", ...firstRows(projects.map(projectLine)).map((line) => `  ${line}`)] : []),
+    ...(suggestions.length
+      ? firstRows(suggestions.map((finding) => `${finding.flag}: ${adviceLine(finding, program)}`))
+      : ["No flags."]),
+  ].join("\n");
+}
+
+export function archiveText({ total, byProject, byMonth, reaped }: ArchiveOverview): string {
+  const counts = (table: Record<string, number>) =>
+    listSome(Object.entries(table), MAX_ROWS, ([name, count]) => `${label(name) || NO_PROJECT} ${count}`);
+  const head = `Archive: ${plural(total, "todo")}${reaped ? `; ${reaped} reaped so far` : ""}`;
+  return total ? [head, `by project: ${counts(byProject)}`, `by month: ${counts(byMonth)}`].join("\n") : head;
+}
+
+interface HardPruned {
+  scope: HardPruneScope;
+  todos: readonly Todo[];
+  unclean: readonly string[];
+}
+
+function scopeText({ box, olderThan, project, tags }: HardPruneScope): string {
+  const age = olderThan === undefined ? "of any age" : `older than ${plural(olderThan, "day")}`;
+  const filters = [
+    ...(project === undefined ? [] : [`project ${label(project) || NO_PROJECT}`]),
+    ...tags.map((tag) => `tag ${label(tag)}`),
+  ];
+  return [`box ${box}`, age, ...filters].join(", ");
+}
+
+/** The question that the person must answer. */
+export const hardPruneQuestion = ({ scope, todos }: HardPruned): { title: string; body: string } => ({
+  title: `Destroy ${plural(todos.length, "todo")} for good?`,
+  body: [`${scopeText(scope)}. This cannot be undone.`, ...todoLines(todos)].join("\n"),
+});
+
+export function hardPrunePreviewText({ scope, todos }: HardPruned, program: string): string {
+  if (todos.length === 0) return `Nothing to destroy: ${scopeText(scope)}.`;
+  return [
+    `Nothing was destroyed. A hard prune would destroy ${plural(todos.length, "todo")} (${scopeText(scope)}):`,
+    ...todoLines(todos),
+    `To do it, the user runs: ${commandLine(program, [...hardPruneCommand(scope), "--confirm"])}`,
+  ].join("\n");
+}
+
+export const hardPrunedText = ({ todos, unclean }: HardPruned): string =>
+  [
+    `Destroyed ${plural(todos.length, "todo")}.`,
+    ...unclean.map((path) => `Could not clean ${path}: it may still hold their text.`),
+  ].join("\n");

@@ -1,0 +1,46 @@
+import {
+  type Annotations,
+  blockersIn,
+  holderOf,
+  isActive,
+  isOverdue,
+  LIMITS,
+  listSome,
+  localDay,
+  oneLine,
+  PERSON,
+  type Todo,
+} from "@pi-docket/domain";
+
+/** Who is reading, and when. */
+export interface Reader {
+  actor: string;
+  now: Date;
+}
+
+export const label = (text: string): string => oneLine(text, LIMITS.label);
+export const idAndTitle = ({ id, title }: Todo): string => `[${label(id)}] ${oneLine(title)}`;
+
+/** A session's id is long, and its end is the part that differs. */
+export const actorName = (actor: string): string =>
+  /^[\da-f]{8}-[\da-f-]{27}$/.test(actor) ? `session ${actor.slice(-8)}` : actor === PERSON ? "the user" : label(actor);
+
+/** Short notes on a todo's dates, blockers and claim. There are none for a todo that has none of these. */
+export function remarks(todo: Todo, annotations: Annotations, { actor, now }: Reader): string[] {
+  const blockers = blockersIn(annotations, todo);
+  const holder = holderOf(todo, now);
+  return [
+    todo.due && isActive(todo) && `${isOverdue(todo, now) ? "overdue since" : "due"} ${localDay(todo.due)}`,
+    todo.until && `until ${localDay(todo.until)}`,
+    blockers.length > 0 && `⊘ blocked by ${listSome(blockers, 3, label)}`,
+    holder !== undefined && holder !== actor && `held by ${actorName(holder)}`,
+  ].filter((remark) => typeof remark === "string");
+}
+
+/** One todo on one line, in armory-todo's form. */
+export function todoRow(todo: Todo, annotations: Annotations, reader: Reader): string {
+  const status = todo.status === "in_progress" ? " ⏵" : todo.status === "open" ? "" : ` ${todo.status}:`;
+  const project = todo.project && ` (${label(todo.project)})`;
+  const row = `- [${label(todo.id)}] (${todo.priority})${status}${todo.notes && " •"} ${oneLine(todo.title)}${project}`;
+  return [row, ...remarks(todo, annotations, reader)].join(" · ");
+}

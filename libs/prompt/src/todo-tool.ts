@@ -1,0 +1,12 @@
+/** The `todo` tool's own words, which every request pays for. `name` is what it is registered under. */
+export const todoToolText = (name: string) => ({
+  description:
+    "Backlog shared by all sessions. add: title (≤120 chars; detail in notes) or items. note: appends text. " +
+    "next: claims the best ready todo. update: unset clears fields; addBlockedBy, removeBlockedBy edit blockers. " +
+    "list: text searches; all adds the archive. get: all adds history. Dates: ISO, tomorrow, friday, 3d.",
+  promptSnippet: "Remember work across sessions",
+  promptGuidelines: [
+    `Use ${name} for work to remember beyond this job; complete todos you finish. Never store secrets.`,
+    `${name} prune with hard destroys: preview, and confirm only after the user agrees.`,
+  ],
+});
