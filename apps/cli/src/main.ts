@@ -1,1 +1,20 @@
-export {};
+import { runCommand, verbTable } from "@pi-docket/commands";
+import { version } from "../../../package.json";
+import { completionsFor, completionVerb } from "./shell-completion";
+import { print, processTerminal } from "./terminal";
+
+async function main(args: string[]): Promise<number> {
+  const verbs = verbTable([completionVerb]);
+  if (args[0] === "--version") return (print(1, version), 0);
+  if (args[0] === "--complete") return (print(1, completionsFor(args.slice(1), verbs)), 0);
+  const { code, output, messages } = await runCommand(
+    args.map((value) => ({ value, typed: value })),
+    processTerminal(),
+    verbs,
+  );
+  print(1, output);
+  print(2, messages.map((message) => `docket: ${message}`).join("\n"));
+  return code;
+}
+
+void main(process.argv.slice(2)).then((code) => (process.exitCode = code));

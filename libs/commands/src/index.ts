@@ -1,1 +1,6 @@
-export {};
+export { complete, type Completion } from "./completion";
+export { splitLine, type Word } from "./grammar";
+export { backlogAt, type Outcome, runCommand } from "./run";
+export { startNotice } from "./start-notice";
+export { type Terminal, usageError, type Verb } from "./verb";
+export { verbTable } from "./verbs";

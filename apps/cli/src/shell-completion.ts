@@ -1,0 +1,46 @@
+import { backlogAt, complete, usageError, type Verb } from "@pi-docket/commands";
+
+/** Each script passes the words so far to `docket --complete`, and gets lines of value, tab, description. */
+const SCRIPTS = new Map([
+  [
+    "bash",
+    `_docket() {
+  local value
+  COMPREPLY=()
+  while IFS=$'\\t' read -r value _; do COMPREPLY+=("$(printf %q "$value")"); done < <(docket --complete "\${COMP_WORDS[@]:1:COMP_CWORD}")
+}
+complete -o default -F _docket docket`,
+  ],
+  [
+    "zsh",
+    `_docket() {
+  local line
+  local -a found
+  docket --complete "\${(@)words[2,CURRENT]}" | while IFS= read -r line; do found+=("\${\${line//:/\\\\:}/$'\\t'/:}"); done
+  _describe docket found || _files
+}
+compdef _docket docket`,
+  ],
+  [
+    "fish",
+    `complete -c docket -a '(docket --complete (commandline -opc)[2..] (commandline -ct | string collect --allow-empty))'`,
+  ],
+]);
+
+export const completionVerb: Verb = {
+  name: "completion",
+  operands: "<bash|zsh|fish>",
+  summary: "Print a shell's completion script",
+  suggest: () => [...SCRIPTS.keys()],
+  run({ operands: [shell = ""] }) {
+    const script = SCRIPTS.get(shell);
+    if (!script) throw usageError("The shell must be bash, zsh or fish.", "completion");
+    return { text: script, json: { script } };
+  },
+};
+
+/** The last of `words` is the one being typed. */
+export const completionsFor = (words: string[], verbs: Verb[]): string =>
+  complete(backlogAt(process.cwd()), words.slice(0, -1), words.at(-1) ?? "", verbs)
+    .map(({ value, description }) => (description ? `${value}\t${description}` : value))
+    .join("\n");

@@ -1,0 +1,71 @@
+import type { Backlog } from "@pi-docket/backlog";
+import { isActive, oneLine, PRIORITIES, STATUSES, UNSETTABLE } from "@pi-docket/domain";
+import { BOXES } from "@pi-docket/policy";
+import { type FlagName, FLAGS } from "./flags";
+import { flagsOf, parseWords, takesValue } from "./grammar";
+import type { Verb } from "./verb";
+import { findVerb, verbTable } from "./verbs";
+
+export interface Completion {
+  value: string;
+  description?: string;
+}
+
+const MAX_COMPLETIONS = 50;
+const DATES = ["today", "tomorrow", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
+const VALUES: Partial<Record<FlagName, readonly string[]>> = {
+  priority: PRIORITIES,
+  status: STATUSES,
+  box: BOXES,
+  unset: UNSETTABLE,
+  due: DATES,
+  until: DATES,
+};
+
+const plain = (values: readonly string[]): Completion[] => values.map((value) => ({ value }));
+
+function ids(backlog: Backlog, verb: Verb): Completion[] {
+  const { todos } = backlog.list({ status: "all", limit: Infinity });
+  const fits = (todo: (typeof todos)[number]) =>
+    verb.name === "restore" ? !isActive(todo) : isActive(todo) || todo.status === "parked";
+  return todos.filter(fits).map(({ id, title }) => ({ value: id, description: oneLine(title) }));
+}
+
+function candidates(
+  backlog: Backlog,
+  before: readonly string[],
+  partial: string,
+  verbs: readonly Verb[],
+): Completion[] {
+  const [name, ...operands] = parseWords(before.map((value) => ({ value, typed: value }))).words.map(
+    ({ value }) => value,
+  );
+  const flag = takesValue(before.at(-1));
+  const verb = findVerb(name ?? "list", verbs);
+  if (flag === "project") return plain(backlog.projects().rows.map((row) => row.name));
+  if (flag) return flag.endsWith("blocked-by") ? ids(backlog, verb) : plain(VALUES[flag] ?? []);
+  if (partial.startsWith("-"))
+    return flagsOf(verb).map((option) => ({ value: `--${option}`, description: FLAGS[option].help }));
+  if (name === undefined) return verbs.map((candidate) => ({ value: candidate.name, description: candidate.summary }));
+  const wantsId =
+    /^.id.\.\.\./.test(verb.operands ?? "") || (verb.operands?.startsWith("<id>") && operands.length === 0);
+  return wantsId
+    ? ids(backlog, verb).filter(({ value }) => !operands.includes(value))
+    : plain(verb.suggest?.(backlog, operands) ?? []);
+}
+
+/** What the word being typed, `partial`, could become after the words `before` it. A line that makes no sense has none. */
+export function complete(
+  backlog: Backlog,
+  before: readonly string[],
+  partial: string,
+  verbs = verbTable(),
+): Completion[] {
+  try {
+    const matches = ({ value }: Completion) =>
+      value === oneLine(value) && (value.startsWith(partial) || value.startsWith(`td-${partial}`));
+    return candidates(backlog, before, partial, verbs).filter(matches).slice(0, MAX_COMPLETIONS);
+  } catch {
+    return [];
+  }
+}

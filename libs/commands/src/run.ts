@@ -1,0 +1,64 @@
+import { type Backlog, openBacklog } from "@pi-docket/backlog";
+import { adviceLine, cleanLabel, explain, printable, TodoError } from "@pi-docket/domain";
+import { findWorkingTree } from "@pi-docket/storage";
+import { checkOperands, parseWords, textOf, type Word } from "./grammar";
+import { type Output, type Terminal, usageError, type Verb } from "./verb";
+import { findVerb, verbTable } from "./verbs";
+
+export interface Outcome {
+  /** 0 for success, 1 for a refusal or failure, 2 for wrong usage. */
+  code: 0 | 1 | 2;
+  output: string;
+  /** The error, and anything that the person should know about the store. */
+  messages: string[];
+}
+
+/** The backlog as a person or a model meets it: short ids work, and the project is that of the repository at `cwd`. */
+export const backlogAt = (cwd: string, actor?: string): Backlog =>
+  openBacklog({ actor, project: findWorkingTree(cwd).project, idPrefixes: true });
+
+/** JSON leaves these unescaped, and a terminal would act on them. */
+const toJson = (value: unknown) =>
+  JSON.stringify(value, null, 2).replace(
+    /[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+
+function ownerOf(owner: string | undefined): string | undefined {
+  const name = owner === undefined ? undefined : cleanLabel("owner", owner);
+  if (name === "") throw usageError("--owner needs a name.");
+  return name;
+}
+
+/** Runs one command. With no verb, it lists. It never throws. */
+export async function runCommand(
+  input: readonly Word[],
+  terminal: Terminal,
+  verbs: readonly Verb[] = verbTable(),
+): Promise<Outcome> {
+  let backlog: Backlog | undefined;
+  const outcome = (code: Outcome["code"], output: string, error?: string): Outcome => {
+    const notices = backlog?.notices().map((notice) => adviceLine(notice, terminal.program)) ?? [];
+    return { code, output, messages: [...new Set([...notices, ...(error ? [error] : [])])].map(printable) };
+  };
+  try {
+    const { flags, words: all, check } = parseWords(input);
+    const [name, ...words] =
+      flags.help && all[0]?.value !== "help" ? [{ value: "help", typed: "" }, ...all.slice(0, 1)] : all;
+    const verb = findVerb(name?.value ?? "list", verbs);
+    const operands = words.map(({ value }) => value);
+    if (!flags.help) check(verb);
+    checkOperands(verb, operands);
+    backlog = backlogAt(terminal.cwd, ownerOf(flags.help ? undefined : flags.owner) ?? terminal.actor);
+    const result: Output = await verb.run({
+      backlog,
+      terminal,
+      operands,
+      flags,
+      textFrom: (start) => textOf(words.slice(start)),
+    });
+    return outcome(result.failed ? 1 : 0, flags.json ? toJson(result.json) : result.text);
+  } catch (error) {
+    return outcome(error instanceof TodoError && error.code === "USAGE" ? 2 : 1, "", explain(error, terminal.program));
+  }
+}

@@ -1,0 +1,28 @@
+import type { StartUp } from "@pi-docket/backlog";
+import { adviceLine, type Config, listSome, oneLine, plural, type Todo } from "@pi-docket/domain";
+
+const titles = (todos: readonly Todo[]) =>
+  listSome(todos, 3, ({ id, title }) => `${oneLine(id)} ${oneLine(title, 40)}`);
+
+/** What a session says as it starts. The setting silences the count and its signals, never what was done or found. */
+export function startNotice(
+  { health, pruned, reaped, reapedSoFar, woken, notices }: StartUp,
+  config: Config,
+  program: string,
+): string[] {
+  const { active, orphan, flags } = health;
+  const count = [
+    plural(active.open + active.in_progress, "open TODO"),
+    orphan.count > 0 && `⌛ ${orphan.count} untouched for ${config.reap.orphanFlagAfterDays} days`,
+    flags.length > 0 && `⚠ ${plural(flags.length, "bloat signal")}: ${program} health`,
+  ];
+  return [
+    config.notify.sessionStartCount && count.filter(Boolean).join(" · "),
+    ...notices.map((notice) => adviceLine(notice, program)),
+    woken.length > 0 && `Reopened ${plural(woken.length, "parked todo")}: ${titles(woken)}.`,
+    pruned.length > 0 &&
+      `Auto-pruned ${plural(pruned.length, "finished todo")} older than ${config.prune.defaultAgeDays} days: ${titles(pruned)}.`,
+    reaped.length > 0 && `Reaped ${plural(reaped.length, "stale run")} (${reapedSoFar} so far): ${titles(reaped)}.`,
+    pruned.length + reaped.length > 0 && `${program} restore <id> brings one back.`,
+  ].filter((line) => typeof line === "string");
+}

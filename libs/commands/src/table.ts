@@ -1,0 +1,140 @@
+import {
+  blockersIn,
+  closedTime,
+  type Detail,
+  isFinished,
+  isOverdue,
+  localDay,
+  oneLine,
+  type Page,
+  printable,
+  type Priority,
+  shortAge,
+  type Status,
+  type Todo,
+} from "@pi-docket/domain";
+import { detailFields, label, pageFooter, type Reader, remarks } from "@pi-docket/prompt";
+import measure from "fast-string-truncated-width";
+import picocolors from "picocolors";
+import type { Terminal } from "./verb";
+
+type Color = "red" | "yellow" | "green" | "cyan" | "dim" | "bold";
+type Cell = [text: string, color?: Color];
+
+const MAX_PROJECT_WIDTH = 18;
+/** In a narrower terminal a row has only its id, mark and title. */
+const NARROW = 60;
+const MAX_TAGS = 5;
+
+const MARKS: Record<Status, Cell> = {
+  open: ["○"],
+  in_progress: ["⏵", "cyan"],
+  parked: ["‖", "dim"],
+  done: ["✓", "green"],
+  cancelled: ["✗", "dim"],
+};
+const PRIORITY_COLORS: Record<Priority, Color | undefined> = {
+  critical: "red",
+  high: "yellow",
+  med: undefined,
+  low: "dim",
+};
+
+const widthOf = (text: string) => measure(text).width;
+
+function cut(text: string, limit: number): string {
+  const { index, ellipsed } = measure(text, { limit, ellipsis: "…" });
+  return text.slice(0, index).replace(/[\ud800-\udbff]$/, "") + (ellipsed ? "…" : "");
+}
+
+/** Cells in their colours, cut where the line is full. */
+function paint(cells: readonly Cell[], { columns = Infinity, colors = false }: Terminal): string {
+  const palette = picocolors.createColors(colors);
+  let room = columns;
+  const painted = cells.map(([text, color]) => {
+    const shown = columns === Infinity ? text : cut(text, room);
+    if (columns !== Infinity) room = shown === text ? room - widthOf(shown) : 0;
+    return color && shown ? palette[color](shown) : shown;
+  });
+  return painted.join("");
+}
+
+/** Pads each column to its widest cell, and drops a column that is empty. */
+function align(rows: readonly Cell[][]): Cell[][] {
+  const widths = (rows[0] ?? []).map((_, column) =>
+    rows.reduce((widest, row) => Math.max(widest, widthOf(row[column]?.[0] ?? "")), 0),
+  );
+  return rows.map((row) =>
+    row.map(([text, color], column) => [
+      widths[column] ? text + " ".repeat(widths[column] - widthOf(text) + 2) : "",
+      color,
+    ]),
+  );
+}
+
+function whenText(todo: Todo, page: Page, now: Date): string {
+  if (page.archived.includes(todo.id)) return `archived ${localDay(closedTime(todo))}`;
+  return shortAge(isFinished(todo) ? closedTime(todo) : todo.createdAt, now);
+}
+
+/** A page of todos for a person: aligned, one line each. */
+export function pageTable(page: Page, reader: Reader, terminal: Terminal): string {
+  const { columns = Infinity } = terminal;
+  const heads = page.todos.map((todo): Cell[] => {
+    const id: Cell = [label(todo.id), "dim"];
+    const mark: Cell = blockersIn(page, todo).length && todo.status !== "parked" ? ["⊘", "yellow"] : MARKS[todo.status];
+    const project = columns === Infinity ? label(todo.project) : cut(label(todo.project), MAX_PROJECT_WIDTH);
+    if (columns < NARROW) return [id, mark];
+    return [
+      id,
+      mark,
+      [todo.priority, PRIORITY_COLORS[todo.priority]],
+      [whenText(todo, page, reader.now), "dim"],
+      [project, "cyan"],
+    ];
+  });
+  const lines = align(heads).map((head, index) => {
+    const todo = page.todos[index] as Todo;
+    const notes = remarks(todo, page, reader)
+      .map((remark) => ` · ${remark}`)
+      .join("");
+    const room = columns - widthOf(head.map(([text]) => text).join(""));
+    const title = oneLine(todo.title) + (todo.notes && " •");
+    const tags = todo.tags
+      .slice(0, MAX_TAGS)
+      .map((tag) => ` #${label(tag)}`)
+      .join("");
+    const fitted = columns === Infinity ? title : cut(title, Math.max(room - widthOf(notes), Math.ceil(room / 2)));
+    return paint([...head, [fitted], [notes, isOverdue(todo, reader.now) ? "red" : "yellow"], [tags, "dim"]], terminal);
+  });
+  const footer = pageFooter(page, (name, value) => `--${name} ${value}`).map((line) =>
+    paint([[line, "dim"]], terminal),
+  );
+  return [...lines, ...footer].join("\n");
+}
+
+/** Names and values in two columns. Nothing is cut. */
+export function fieldTable(
+  fields: readonly (readonly [string, string])[],
+  terminal: Terminal,
+  nameColor: Color = "dim",
+): string {
+  const names = align(fields.map(([name]) => [[`  ${name}`, nameColor]]));
+  return fields
+    .map(([, value], index) => paint([...(names[index] ?? []), [value]], { ...terminal, columns: undefined }))
+    .join("\n");
+}
+
+export function detailCard(detail: Detail, now: Date, terminal: Terminal): string {
+  const { id, title, notes } = detail.todo;
+  const heading = paint(
+    [
+      [`${label(id)}  `, "dim"],
+      [oneLine(title, Infinity), "bold"],
+    ],
+    { ...terminal, columns: undefined },
+  );
+  return [heading, fieldTable(detailFields(detail, now), terminal), ...(notes ? ["", printable(notes)] : [])].join(
+    "\n",
+  );
+}
