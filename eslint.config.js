@@ -41,7 +41,7 @@ export default ts.config(
     rules: {
       "@typescript-eslint/no-restricted-imports": [
         "error",
-        { patterns: [{ ...pi, allowTypeImports: true, message: "pi's modules come from the host: see docket.js." }] },
+        { patterns: [{ ...pi, allowTypeImports: true, message: "pi's modules come from the host: see docket.ts." }] },
       ],
     },
   },

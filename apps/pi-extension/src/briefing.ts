@@ -1,0 +1,67 @@
+// Docket never changes a byte that was already sent. Whatever the model must learn after its first request is
+// appended as a hidden message, and what it already knows is read back from the context, never from memory.
+import type { ExtensionContext, SessionEntry } from "@earendil-works/pi-coding-agent";
+import { isObject } from "@pi-docket/domain";
+import type { Extension } from "./extension";
+
+const MESSAGE_TYPE = "docket-update";
+
+/** Before a prompt's first request, between two requests of a run, or after a compaction inside a run. */
+export type Moment = "prompt" | "turn" | "compaction";
+
+export interface Informant<Told> {
+  topic: string;
+  /** `history` is what the messages still in context have told the model on this topic, oldest first. */
+  news(ctx: ExtensionContext, history: Told[], moment: Moment): { text: string; told: Told } | undefined;
+}
+
+/** For a tool result's `details`: records what the result tells the model. */
+export const telling = (topic: string, told: unknown) => ({ docket: { [topic]: told } });
+
+function toldIn(entry: SessionEntry, topic: string): unknown[] {
+  const message = entry.type === "custom_message" ? entry : entry.type === "message" ? entry.message : undefined;
+  const details: unknown = message && "details" in message ? message.details : undefined;
+  return isObject(details) && isObject(details.docket) && details.docket[topic] !== undefined
+    ? [details.docket[topic]]
+    : [];
+}
+
+/** Register this after whatever pins a block in `before_agent_start`. */
+export function keepModelInformed(extension: Extension, informants: readonly Informant<unknown>[]): void {
+  const { pi } = extension;
+
+  async function compose(ctx: ExtensionContext, moment: Moment) {
+    const entries = ctx.sessionManager.buildContextEntries();
+    const [texts, docket]: [string[], Record<string, unknown>] = [[], {}];
+    for (const informant of informants) {
+      const history = entries.flatMap((entry) => toldIn(entry, informant.topic));
+      const news = await extension.guarded(ctx, () => informant.news(ctx, history, moment));
+      if (!news) continue;
+      texts.push(news.text);
+      docket[informant.topic] = news.told;
+    }
+    if (texts.length === 0) return undefined;
+    return {
+      customType: MESSAGE_TYPE,
+      content: `<docket>\n${texts.join("\n\n")}\n</docket>`,
+      display: false,
+      details: { docket },
+    };
+  }
+
+  pi.on("before_agent_start", async (_, ctx) => ({ message: await compose(ctx, "prompt") }));
+
+  pi.on("turn_end", async (event, ctx) => {
+    const willContinue = event.outcome === "completed" && (event.toolResults.length > 0 || ctx.hasPendingMessages());
+    const message = willContinue && (await compose(ctx, "turn"));
+    return message ? { entries: [...event.entries, { type: "custom_message", ...message }] } : undefined;
+  });
+
+  pi.on("session_compact", async (event, ctx) => {
+    // Unless a request follows anyway, steering would cost one.
+    const last = ctx.sessionManager.getBranch().findLast((entry) => entry.type === "message");
+    const willContinue = event.willRetry || (event.reason !== "manual" && last?.message.role === "toolResult");
+    const message = willContinue && (await compose(ctx, "compaction"));
+    if (message) pi.sendMessage(message, { deliverAs: "steer" });
+  });
+}

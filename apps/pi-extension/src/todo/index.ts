@@ -1,0 +1,34 @@
+import { startNotice } from "@pi-docket/commands";
+import type { Told } from "@pi-docket/prompt";
+import type { Informant } from "../briefing";
+import type { Extension } from "../extension";
+import { modelBacklog } from "./backlogs";
+import { registerTodoCommand } from "./command";
+import { installBlock } from "./open-block";
+import { todoTool } from "./tool";
+
+/** The `todo` tool, `/todo`, the block, and the backlog's part in a session's start and end. */
+export function installBacklog(extension: Extension): Informant<Told> {
+  const { pi } = extension;
+
+  extension.onStart(() => {
+    pi.registerTool(todoTool(extension));
+    registerTodoCommand(extension);
+    return undefined;
+  });
+
+  extension.onStart((_, ctx) => {
+    const backlog = modelBacklog(ctx);
+    const startUp = backlog.startUp();
+    return {
+      lines: startNotice(startUp, backlog.config(), `/${extension.commandName("todo")}`),
+      isWarning: startUp.notices.length > 0,
+    };
+  });
+
+  pi.on("session_shutdown", async ({ reason }, ctx) => {
+    if (reason !== "reload") await extension.guarded(ctx, () => modelBacklog(ctx).release());
+  });
+
+  return installBlock(extension);
+}
