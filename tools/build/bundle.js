@@ -1,10 +1,12 @@
 // Bundles the installable package into dist/, with everything inlined but the native lock.
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build } from "tsup";
 import { common, declarationOptions } from "./options.js";
 
 process.chdir(fileURLToPath(new URL("../..", import.meta.url)));
+
+const { version } = JSON.parse(readFileSync("package.json", "utf8"));
 
 // pi installs a git package without dev dependencies, and has no use for declarations.
 const withTypes = process.argv.includes("--types") && existsSync("node_modules/nx");
@@ -14,6 +16,7 @@ const bundle = (options) =>
   build({
     ...common,
     tsconfig: "libs/api/tsconfig.json",
+    define: { VERSION: JSON.stringify(version) },
     noExternal: [/^(?!node:)/],
     esbuildOptions(esbuild) {
       esbuild.conditions = ["@pi-docket/source", "module"];

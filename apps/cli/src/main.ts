@@ -1,11 +1,13 @@
 import { runCommand, verbTable } from "@pi-docket/commands";
-import { version } from "../../../package.json";
 import { completionsFor, completionVerb } from "./shell-completion";
 import { print, processTerminal } from "./terminal";
 
+/** Set by the build. */
+declare const VERSION: string;
+
 async function main(args: string[]): Promise<number> {
   const verbs = verbTable([completionVerb]);
-  if (args[0] === "--version") return (print(1, version), 0);
+  if (args[0] === "--version") return (print(1, VERSION), 0);
   if (args[0] === "--complete") return (print(1, completionsFor(args.slice(1), verbs)), 0);
   const { code, output, messages } = await runCommand(
     args.map((value) => ({ value, typed: value })),
