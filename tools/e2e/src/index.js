@@ -4,4 +4,5 @@ export { runDocket, runNode, runScript } from "./processes.js";
 export { conversationOf, expectEachToExtendTheLast, systemOf } from "./requests.js";
 export { piCommand } from "./sandbox.js";
 export { call, textOf } from "./scripted-model.js";
+export { openPi, openTerminal } from "./terminal.js";
 export { createWorld } from "./world.js";

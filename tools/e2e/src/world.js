@@ -3,6 +3,7 @@ import { runPi, startPi } from "./pi.js";
 import { runDocket } from "./processes.js";
 import { createSandbox } from "./sandbox.js";
 import { startModel } from "./scripted-model.js";
+import { openPi } from "./terminal.js";
 
 /** One person's machine: a scripted model, a home with its store, and ways to run pi and `docket` there. */
 export async function createWorld(sandboxOptions = {}) {
@@ -18,6 +19,8 @@ export async function createWorld(sandboxOptions = {}) {
       onCleanUp(pi.stop);
       return pi;
     },
+    /** Starts pi in a terminal. */
+    openPi: (options) => openPi({ sandbox, ...options }),
     runPi: (args, options) => runPi({ sandbox, args, ...options }),
     docket: (...args) => runDocket(args, { dir: sandbox.store, cwd: sandbox.cwd }),
   };
