@@ -6,7 +6,10 @@ const CLAIM_WORDS = new Set(
   `a all already and as been change changes checked code complete completed correctly did do done everything expected fine
   finished fix fixed good has have i implementation implemented is it its just look looks m made n na no none now ok okay
   ready requested s should step success successful successfully task tested that the this true ve verified was we work worked
-  working works written wrote yes`.split(/\s+/),
+  working works written wrote yes added created updated lgtm
+  hecho listo completado feito pronto fait fini termine erledigt fertig fatto готово сделано 完成 已完成 完了 完了しました`.split(
+    /\s+/,
+  ),
 );
 
 const wordsOf = (text: string) => fold(text).split(new RegExp("[^\\p{L}\\p{N}\\p{M}]+", "u")).filter(Boolean);
