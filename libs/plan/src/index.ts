@@ -1,1 +1,14 @@
-export {};
+export * from "./arguments";
+export * from "./carry";
+export * from "./changes";
+export { assertChecklistSize, type Checklist, type ChecklistItem } from "./checklist";
+export * from "./folding";
+export * from "./history";
+export { loadChecklist, type Loaded } from "./load";
+export * from "./outline";
+export { planFromWidgetState } from "./peers";
+export * from "./plan";
+export * from "./reminders";
+export * from "./session";
+export type { Proof, StepPatch } from "./step-patch";
+export * from "./ticks";

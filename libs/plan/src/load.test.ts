@@ -1,0 +1,90 @@
+import fc from "fast-check";
+import { loadChecklist, NO_PLAN, ticksToSave, todosFor, updateSteps, withMarks } from ".";
+import { parseChecklist } from "./markdown";
+
+const load = (text, plan = NO_PLAN, path = "/p/tasks.md") => loadChecklist(plan, parseChecklist(text), "k", path);
+const update = (plan, ...patches) => updateSteps(plan, patches, { needsEvidence: false, newKey: "k" }).plan;
+const statuses = ({ steps }) => steps.map(({ id, status }) => `${id} ${status}`);
+function save(plan, text) {
+  const saved = ticksToSave(plan, parseChecklist(text));
+  return { ...saved, text: withMarks(text, saved.marks) };
+}
+
+const TEXT = "# T\n- [ ] A\n- [x] B\n- [ ] C\n";
+const worked = update(load(TEXT).plan, { id: "a", status: "done" }, { title: "Extra" });
+
+describe("load", () => {
+  test("the same checklist again keeps progress and added steps, and takes the file's new ticks", () => {
+    const { plan, dropped } = load("# T\n- [ ] A\n- [ ] B\n- [/] D\n", worked);
+    expect(statuses(plan)).toEqual(["a done", "b open", "d in_progress", "1 open"]);
+    expect(dropped).toMatchObject([{ title: "C" }]);
+  });
+
+  test("another title, or another file with the same title, starts clean", () => {
+    for (const { plan } of [load(TEXT.replace("T", "U"), worked), load(TEXT, worked, "/q/tasks.md")])
+      expect(statuses(plan)).toEqual(["a open", "b done", "c open"]);
+  });
+
+  test("a text with no steps is refused with the reason", () => {
+    expect(() => load("[ ] A\n[ ] B")).toThrow("2 have no bullet");
+  });
+});
+
+describe("save", () => {
+  test("writes our ticks, keeps the file's, and reports what the file cannot show", () => {
+    const { text, unsaved, plan } = save(worked, TEXT.replace("[ ] C", "[X] C"));
+    expect(text).toBe("# T\n- [x] A\n- [x] B\n- [X] C\n");
+    expect(unsaved).toMatchObject([{ title: "Extra" }]);
+    expect(save(plan, text).marks.size).toBe(0);
+  });
+
+  test("refuses when the file's steps changed, and not when its prose did", () => {
+    expect(() => save(worked, `${TEXT}- [ ] D\n`)).toThrow("have changed");
+    expect(() => save(worked, TEXT.replace("A", "A!"))).toThrow("have changed");
+    expect(save(worked, TEXT.replace("\n", "\n\nSome prose.\n\n")).text).toContain("prose.\n\n- [x] A");
+  });
+
+  test("changes nothing but the ticks, in any layout", () => {
+    const line = fc.constantFrom(
+      "- [ ] a [ ] b",
+      "  * [x] é",
+      "1. [/] 図",
+      "- [-] odd",
+      "> - [ ] quoted",
+      "```",
+      "## G",
+      "",
+      "[ ] loose",
+    );
+    const text = fc
+      .array(fc.tuple(line, fc.constantFrom("\n", "\r\n", "\r")))
+      .map((lines) => `- [ ] first\n${lines.flat().join("")}`);
+    fc.assert(
+      fc.property(text, fc.infiniteStream(fc.constantFrom("open", "in_progress", "done")), (before, wishes) => {
+        const loaded = load(before).plan;
+        const plan = update(loaded, ...loaded.steps.map(({ id }) => ({ id, status: wishes.next().value })));
+        const after = save(plan, before).text;
+        expect(statuses(load(after).plan)).toEqual(statuses(plan));
+        expect(after.replace(/\[.\]/g, "[]")).toBe(before.replace(/\[.\]/g, "[]"));
+      }),
+      { seed: 1 },
+    );
+  });
+});
+
+test("steps become todos with stable ids, their blockers, and a long title in the notes", () => {
+  const long = "word ".repeat(40).trim();
+  const plan = update(
+    load(`# T\n## G\n- [x] A\n- [ ] B\n- [ ] ${long}`).plan,
+    { id: "g:b", notes: "n" },
+    { title: "C", blockedBy: ["g:a", "g:b"] },
+  );
+  const todos = todosFor(plan, plan.steps.slice(1));
+  expect(todos).toMatchObject([
+    { title: "B", notes: "n\n\nPlan: T\nGroup: G" },
+    { notes: expect.stringContaining(long) },
+    { blockedBy: [todos[0].id] },
+  ]);
+  expect(todos[1].title.length).toBeLessThanOrEqual(120);
+  expect(todosFor({ ...plan, key: "other" }, plan.steps.slice(1))[0].id).not.toBe(todos[0].id);
+});

@@ -1,0 +1,57 @@
+import { hashText, TodoError } from "@pi-docket/domain";
+import type { Checklist, ChecklistItem } from "./checklist";
+import {
+  assertStepCount,
+  idAfter,
+  lookupIn,
+  NO_PLAN,
+  type Plan,
+  type Step,
+  tidy,
+  unfinished,
+  withoutLooseEdges,
+} from "./plan";
+
+export interface Loaded extends Pick<Checklist, "oddMarkers" | "skipped"> {
+  plan: Plan;
+  /** The unfinished steps that are no longer on the plan. */
+  dropped: Step[];
+}
+
+/** Changes when a step is added, removed, moved or reworded, and not when one is ticked. */
+export const outlineOf = ({ items }: Checklist): number =>
+  hashText(JSON.stringify(items.map(({ id, title }) => [id, title])));
+
+/** Tools give every checklist the same title, so two files are never the same plan. */
+const continues = ({ title, source }: Plan, checklist: Checklist, path?: string) =>
+  title === checklist.title && (source && path ? source.path === path : title !== undefined);
+
+/** Whichever side changed a status since the checklist was last read has its way. */
+function stepFrom({ id, title, status: tick, depth, group, notes }: ChecklistItem, known?: Step): Step {
+  const same = known?.title === title ? known : undefined;
+  const keepsStatus = same && (same.status === tick || (same.tick ?? "open") === tick);
+  const progress = keepsStatus ? same : { ...same, status: tick, evidence: undefined, unverified: undefined };
+  return tidy({ ...progress, id, title, tick, depth, group, notes: notes ?? same?.notes });
+}
+
+/** The checklist as the plan. Loading the same one again keeps its progress, and the steps that were added to it. */
+export function loadChecklist(current: Plan, checklist: Checklist, newKey: string, path?: string): Loaded {
+  const { title, items, oddMarkers, skipped } = checklist;
+  if (items.length === 0) {
+    const count = skipped.inCode + skipped.withoutBullet;
+    const why =
+      count > 0
+        ? ` (${skipped.inCode} checkboxes are in code or comments, ${skipped.withoutBullet} have no bullet)`
+        : "";
+    throw new TodoError("INVALID", `The checklist has no steps${why}. A step is a line like "- [ ] Title".`);
+  }
+  const base = continues(current, checklist, path) ? current : { ...NO_PLAN, key: path ? `${path}#${title}` : newKey };
+  const loaded = items.map((item) => stepFrom(item, lookupIn(base.steps)(item.id)));
+  const added = base.steps.filter(({ id, tick }) => !tick && !lookupIn(loaded)(id));
+  const steps = withoutLooseEdges([...loaded, ...added]);
+  assertStepCount(steps.length);
+  const source = path ? { path, outline: outlineOf(checklist) } : base.source;
+  const nextId = idAfter(steps, base.nextId);
+  const dropped = unfinished(current.steps).filter((step) => lookupIn(steps)(step.id)?.title !== step.title);
+  return { plan: { ...base, title, source, nextId, steps }, dropped, oddMarkers, skipped };
+}

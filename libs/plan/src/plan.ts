@@ -1,0 +1,138 @@
+import {
+  didYouMean,
+  guardFor,
+  isFinished,
+  isReady,
+  oneOf,
+  openBlockers,
+  quoted,
+  remember,
+  TodoError,
+} from "@pi-docket/domain";
+import * as Type from "@sinclair/typebox";
+
+export const STEP_STATUSES = ["open", "in_progress", "done", "cancelled"] as const;
+export type StepStatus = (typeof STEP_STATUSES)[number];
+
+export const MAX_STEPS = 2000;
+
+const text = () => Type.Optional(Type.String());
+
+/** The optional fields are absent when unused. */
+const stepSchema = () =>
+  Type.Object({
+    id: Type.String(),
+    title: Type.String(),
+    status: oneOf(STEP_STATUSES),
+    blockedBy: Type.Optional(Type.Array(Type.String())),
+    evidence: text(),
+    notes: text(),
+    group: text(),
+    owner: text(),
+    activeForm: text(),
+    metadata: Type.Optional(Type.Record(Type.String(), Type.Unknown())),
+    depth: Type.Optional(Type.Integer({ minimum: 0 })),
+    /** The model closed it with no other tool run since it entered the plan. */
+    unverified: Type.Optional(Type.Boolean()),
+    /** For a step from a checklist: its status there when that was last read or saved. */
+    tick: Type.Optional(oneOf(STEP_STATUSES)),
+  });
+
+const planSchema = () =>
+  Type.Object({
+    /** Tells this plan from any other, on every branch and in every session that holds it. */
+    key: Type.String(),
+    title: text(),
+    /** The checklist's file, and a hash of the steps in it. */
+    source: Type.Optional(Type.Object({ path: Type.String(), outline: Type.Number() })),
+    nextId: Type.Integer(),
+    /** The groups that the widget shows closed. */
+    collapsed: Type.Array(Type.String()),
+    /** Whether the widget shows its first line only. */
+    folded: Type.Boolean(),
+    steps: Type.Array(stepSchema()),
+  });
+
+/** Steps and plans are never changed in place. */
+export type Step = Type.Static<ReturnType<typeof stepSchema>>;
+export type Plan = Type.Static<ReturnType<typeof planSchema>>;
+
+export const isPlan = guardFor(planSchema);
+
+export const NO_PLAN: Plan = { key: "", nextId: 1, collapsed: [], folded: false, steps: [] };
+
+/** Finds a step by its exact id. */
+export const lookupIn = remember((steps: Step[]) => {
+  const byId = new Map(steps.map((step) => [step.id, step]));
+  return (id: string): Step | undefined => byId.get(id);
+});
+
+export const unfinished = (steps: Step[]): Step[] => steps.filter((step) => !isFinished(step));
+
+export const hasWorkLeft = ({ steps }: Plan): boolean => !steps.every(isFinished);
+
+export const readySteps = ({ steps }: Plan): Step[] => steps.filter((step) => isReady(step, lookupIn(steps)));
+
+/** Cancelled steps do not count. */
+export const progressOf = (steps: Step[]): { done: number; total: number } => ({
+  done: steps.filter(({ status }) => status === "done").length,
+  total: steps.filter(({ status }) => status !== "cancelled").length,
+});
+
+export function findStep({ steps }: Plan, id: string, hint = ""): Step {
+  const step = lookupIn(steps)(id);
+  if (step) return step;
+  const ids = steps.map((other) => other.id);
+  const guess = id.length > 4 ? didYouMean(id, ids) : "";
+  throw new TodoError("NOT_FOUND", `The plan has no step ${quoted(id)}.${guess || hint}`);
+}
+
+/** A number above `from` and above every id that is a number. */
+export const idAfter = (steps: readonly { id?: string }[], from = 1): number =>
+  steps.reduce((next, { id = "" }) => (/^\d{1,9}$/.test(id) ? Math.max(next, Number(id) + 1) : next), from);
+
+export function assertStepCount(count: number): void {
+  if (count > MAX_STEPS) throw new TodoError("LIMIT", `${count} steps are over the limit of ${MAX_STEPS}.`);
+}
+
+/** Drops the optional fields that are unused, and puts the rest in one order, so that equal steps have equal JSON. */
+export function tidy({ id, title, status, ...rest }: Step): Step {
+  const isUsed = (value: unknown) => (typeof value === "object" ? Object.keys(value ?? {}).length > 0 : Boolean(value));
+  const used = Object.entries(rest).filter(([, value]) => isUsed(value));
+  return { id, title, status, ...Object.fromEntries(used.sort(([a], [b]) => (a < b ? -1 : 1))) };
+}
+
+/** The steps without edges to steps that are not among them. */
+export function withoutLooseEdges(steps: Step[]): Step[] {
+  const exists = lookupIn(steps);
+  return steps.map((step) =>
+    step.blockedBy?.some((id) => !exists(id)) ? tidy({ ...step, blockedBy: step.blockedBy.filter(exists) }) : step,
+  );
+}
+
+export const blockersOf = (step: Step, { steps }: Plan): string[] => openBlockers(step, lookupIn(steps));
+
+export interface Section {
+  group?: string;
+  steps: Step[];
+}
+
+/** The steps by group. A checklist's keep their order even if a heading repeats; others join their group's last run. */
+export function sections(steps: Step[]): Section[] {
+  const runs: Section[] = [];
+  const latest = new Map<string | undefined, Section>();
+  for (const step of steps) {
+    const run = latest.get(step.group);
+    if (run && (!step.tick || run === runs.at(-1))) run.steps.push(step);
+    else latest.set(step.group, (runs[runs.length] = { group: step.group, steps: [step] }));
+  }
+  return runs;
+}
+
+/** At most `max` unfinished steps, in order: those in progress, then as many of the first as fit. */
+export function upcoming(steps: Step[], max: number): Step[] {
+  const left = unfinished(steps);
+  const ranked = [...left].sort((a, b) => Number(b.status === "in_progress") - Number(a.status === "in_progress"));
+  const chosen = new Set(ranked.slice(0, max));
+  return left.filter((step) => chosen.has(step));
+}

@@ -1,0 +1,29 @@
+import { type Delta, hasWorkLeft, type Plan } from "@pi-docket/plan";
+import { planHeadline, planSummary, stepIds } from "./plan-rows";
+
+function deed({ action, put = [] }: Delta): string {
+  if (action === "done") return `The user marked ${stepIds(put.map(({ id }) => id))} done.`;
+  if (action === "clear") return "The user cleared the plan on purpose. Do not bring it back unless asked.";
+  if (action === "carry") return "The user moved the plan's unfinished steps to the backlog.";
+  return action === "load" ? "The user loaded a checklist." : "";
+}
+
+/** The plan for a model that does not have it as it is. `missed` holds the changes that it has not seen. */
+export function planUpdate(plan: Plan, missed: readonly Delta[], tool: string): string {
+  const deeds = missed.filter(({ by }) => by === "person").map(deed);
+  const isResumed = missed.at(-1)?.action === "resume";
+  return [
+    ...deeds.filter(Boolean).slice(-5),
+    ...(isResumed ? ["An earlier session left this plan. Work on it only if the user's request calls for it."] : []),
+    ...(hasWorkLeft(plan) ? [`The ${tool} tool now holds:`, ...planSummary(plan)] : [planHeadline(plan)]),
+  ].join("\n");
+}
+
+export const staleReminder = (plan: Plan, tool: string): string =>
+  [`Reminder: the plan may be behind the work. If so, update it with ${tool}.`, ...planSummary(plan)].join("\n");
+
+export const nudgeText = (plan: Plan, tool: string): string =>
+  [
+    `Your reply sounds finished, but steps are still open. With ${tool}, mark done only what you checked, and cancel what is not needed. Say briefly what remains.`,
+    ...planSummary(plan),
+  ].join("\n");

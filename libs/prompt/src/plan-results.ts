@@ -1,0 +1,108 @@
+import { isFinished, listSome, plural, type Todo } from "@pi-docket/domain";
+import {
+  type Loaded,
+  type Outcome,
+  type Plan,
+  readySteps,
+  type Step,
+  type StepChange,
+  unfinished,
+} from "@pi-docket/plan";
+import { inline } from "./inline";
+import {
+  MAX_STEP_ROWS,
+  namedSteps,
+  planHeadline,
+  planSummary,
+  stepDetail,
+  stepIds,
+  stepRow,
+  stepRows,
+} from "./plan-rows";
+
+const PAGE_SIZE = 50;
+
+const SWEEP =
+  "Every step is closed. Before you report, read the request again and look at the real output. If anything was left out or narrowed, add a step.";
+
+const lines = (...parts: (string | false | undefined)[]) => parts.filter(Boolean).join("\n");
+const isSame = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
+
+const droppedLine = (dropped: Step[], advice = "") =>
+  dropped.length > 0 &&
+  `Warning: ${plural(dropped.length, "unfinished step")} dropped: ${namedSteps(dropped, 20)}.${advice}`;
+
+function changeRow({ before, after }: StepChange, plan: Plan): string {
+  const hasNewEdges = !isSame(before?.blockedBy ?? [], after.blockedBy ?? []);
+  const edges = before && hasNewEdges ? ` · blockedBy is now ${stepIds(after.blockedBy ?? [], 20) || "empty"}` : "";
+  const was = before && before.title !== after.title ? ` · was "${inline(before.title, 80)}"` : "";
+  return stepRow(after, plan) + edges + was;
+}
+
+/** The result of `write` or `update`: only what changed, and what follows from it. */
+export function outcomeText({ plan, changes, dropped, nowReady, finishes }: Outcome, { sweep = true } = {}): string {
+  const changed = changes.filter(({ before, after }) => !isSame(before, after));
+  const unverified = changed.filter(
+    ({ before, after }) => after.unverified && (!before?.unverified || after.evidence !== before.evidence),
+  );
+  return lines(
+    planHeadline(plan),
+    ...changed.slice(0, MAX_STEP_ROWS).map((change) => changeRow(change, plan)),
+    changed.length > MAX_STEP_ROWS && `${changed.length - MAX_STEP_ROWS} more changed: read lists them.`,
+    droppedLine(dropped, " write replaces the list: resend any that you still mean to do."),
+    unverified.length > 0 &&
+      `Unverified: ${stepIds(unverified.map(({ after }) => after.id))}. No other tool has run since entering the plan. Check the work, then send the evidence again.`,
+    nowReady.length > 0 && `Now ready: ${namedSteps(nowReady)}.`,
+    finishes && sweep && SWEEP,
+  );
+}
+
+/** What a checklist held that did not load as it may have been meant. */
+export function checklistCaveats({ oddMarkers, skipped }: Pick<Loaded, "oddMarkers" | "skipped">): string[] {
+  return [
+    oddMarkers > 0 && `Loaded as open: ${plural(oddMarkers, "step")} with a marker other than [ ], [/] or [x].`,
+    skipped.inCode > 0 && `Checkboxes skipped in code or comments: ${skipped.inCode}.`,
+    skipped.withoutBullet > 0 && `Checkboxes skipped because they do not start a list item: ${skipped.withoutBullet}.`,
+  ].filter((caveat) => caveat !== false);
+}
+
+export const loadedText = (loaded: Loaded): string =>
+  lines(...planSummary(loaded.plan), ...checklistCaveats(loaded), droppedLine(loaded.dropped));
+
+/** One page of `read`. A plan that needs several has its unfinished steps first. */
+export function pageOfPlan(plan: Plan, page = 1): { text: string; steps: Step[] } {
+  const all =
+    plan.steps.length > PAGE_SIZE ? [...unfinished(plan.steps), ...plan.steps.filter(isFinished)] : plan.steps;
+  const steps = all.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE);
+  const more = all.length - page * PAGE_SIZE;
+  const ready = page === 1 ? readySteps(plan).map(({ id }) => id) : [];
+  const text = lines(
+    planHeadline(plan),
+    ...stepRows(steps, plan),
+    ready.length > 0 && `Ready: ${stepIds(ready)}.`,
+    more > 0 && `${more} more of ${all.length}: read with page:${page + 1}.`,
+    page > 1 && steps.length === 0 && `Page ${page} is past the end.`,
+    steps.some(({ notes }) => notes) && "• has notes: read with steps:[{id}] shows them.",
+  );
+  return { text, steps };
+}
+
+export const stepsText = (steps: Step[], plan: Plan): string =>
+  lines(
+    ...steps.slice(0, MAX_STEP_ROWS).flatMap((step) => stepDetail(step, plan)),
+    steps.length > MAX_STEP_ROWS && `${steps.length - MAX_STEP_ROWS} more not shown: ask for them next.`,
+  );
+
+export const clearedText = (dropped: Step[]): string =>
+  `Plan cleared.${dropped.length > 0 ? ` Unfinished: ${namedSteps(dropped, 20)}.` : ""}`;
+
+/** `added` leaves out the steps that were carried before. */
+export function carriedText(carried: Step[], added: Todo[]): string {
+  if (carried.length === 0) return "No unfinished steps to carry.";
+  const todos = listSome(added, 10, ({ id, title }) => `[${id}] ${inline(title, 80)}`);
+  const repeats = carried.length - added.length;
+  return lines(
+    `Carried ${plural(carried.length, "step")} to the backlog${todos && `: ${todos}`}.`,
+    repeats > 0 && `${repeats} of them had been carried before, and nothing was added twice.`,
+  );
+}

@@ -1,0 +1,60 @@
+import { dependents, LIMITS, listSome, printable } from "@pi-docket/domain";
+import { blockersOf, type Plan, progressOf, sections, type Step, unfinished, upcoming } from "@pi-docket/plan";
+import { inline, withoutClosingTags } from "./inline";
+
+/** The most steps that a result or a message lists unasked. */
+export const MAX_STEP_ROWS = 20;
+const MAX_TITLE = 200;
+
+export const stepIds = (ids: readonly string[], max = 10): string => listSome(ids, max, inline);
+
+export const namedSteps = (steps: Step[], max = 10): string =>
+  listSome(steps, max, ({ id, title }) => `[${inline(id)}] ${inline(title, 80)}`);
+
+export function planHeadline({ title, steps }: Plan): string {
+  if (steps.length === 0) return "The plan is empty.";
+  const { done, total } = progressOf(steps);
+  return `Plan${title ? ` "${inline(title)}"` : ""}: ${done}/${total} done.`;
+}
+
+export function stepRow(step: Step, plan: Plan, maxTitle = MAX_TITLE): string {
+  const blockers = blockersOf(step, plan);
+  const status = step.unverified ? `${step.status}, unverified` : step.status;
+  return [
+    `- [${inline(step.id)}] (${status})${step.notes ? " •" : ""} ${inline(step.title, maxTitle)}`,
+    blockers.length > 0 && `blocked by ${stepIds(blockers, 5)}`,
+    step.owner && `owner ${inline(step.owner)}`,
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+export const stepRows = (steps: Step[], plan: Plan): string[] =>
+  sections(steps).flatMap(({ group, steps: members }, index) => [
+    ...(group || index > 0 ? [group ? `In "${inline(group)}":` : "In no group:"] : []),
+    ...members.map((step) => stepRow(step, plan)),
+  ]);
+
+/** The progress and the work that is next, with how to see the rest. */
+export function planSummary(plan: Plan): string[] {
+  const more = unfinished(plan.steps).length - MAX_STEP_ROWS;
+  const rows = stepRows(upcoming(plan.steps, MAX_STEP_ROWS), plan);
+  return [planHeadline(plan), ...rows, ...(more > 0 ? [`${more} more unfinished: read lists them.`] : [])];
+}
+
+/** Everything about one step. */
+export function stepDetail(step: Step, plan: Plan): string[] {
+  const fields = Object.entries({
+    group: step.group,
+    activeForm: step.activeForm,
+    blockedBy: step.blockedBy?.join(", "),
+    blocks: dependents([step.id], plan.steps)
+      .map(({ id }) => id)
+      .join(", "),
+    evidence: step.evidence,
+    metadata: JSON.stringify(step.metadata),
+  });
+  const notes = step.notes ? withoutClosingTags(printable(`notes: ${step.notes}`)).split("\n") : [];
+  const lines = fields.flatMap(([name, value]) => (value ? `${name}: ${inline(value, LIMITS.evidence)}` : []));
+  return [stepRow(step, plan, 10_000), ...lines.map((line) => `  ${line}`), ...notes.map((line) => `  | ${line}`)];
+}
