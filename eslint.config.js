@@ -30,7 +30,7 @@ export default ts.config(
     rules: {
       "@nx/enforce-module-boundaries": [
         "error",
-        { depConstraints, checkDynamicDependenciesExceptions: ["@pi-docket/.*"] },
+        { depConstraints, allow: ["@pi-docket/e2e"], checkDynamicDependenciesExceptions: ["@pi-docket/.*"] },
       ],
     },
   },

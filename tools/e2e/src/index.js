@@ -6,3 +6,4 @@ export { piCommand } from "./sandbox.js";
 export { call, textOf } from "./scripted-model.js";
 export { openPi, openTerminal } from "./terminal.js";
 export { createWorld } from "./world.js";
+export { armoryStore, readJson, writeTodos } from "./stores.js";
