@@ -14,7 +14,7 @@ import {
   type Todo,
 } from "@pi-docket/domain";
 import { detailFields, label, pageFooter, type Reader, remarks } from "@pi-docket/prompt";
-import measure from "fast-string-truncated-width";
+import widthOf from "fast-string-width";
 import picocolors from "picocolors";
 import type { Terminal } from "./verb";
 
@@ -40,11 +40,11 @@ const PRIORITY_COLORS: Record<Priority, Color | undefined> = {
   low: "dim",
 };
 
-const widthOf = (text: string) => measure(text).width;
-
 function cut(text: string, limit: number): string {
-  const { index, ellipsed } = measure(text, { limit, ellipsis: "…" });
-  return text.slice(0, index).replace(/[\ud800-\udbff]$/, "") + (ellipsed ? "…" : "");
+  if (widthOf(text) <= limit) return text;
+  const kept = [...text].slice(0, limit);
+  while (kept.length && widthOf(kept.join("")) >= limit) kept.pop();
+  return limit > 0 ? `${kept.join("")}…` : "";
 }
 
 /** Cells in their colours, cut where the line is full. */
@@ -104,7 +104,7 @@ export function pageTable(page: Page, reader: Reader, terminal: Terminal): strin
       .slice(0, MAX_TAGS)
       .map((tag) => ` #${label(tag)}`)
       .join("");
-    const fitted = columns === Infinity ? title : cut(title, Math.max(room - widthOf(notes), Math.ceil(room / 2)));
+    const fitted = cut(title, Math.max(room - widthOf(notes), Math.ceil(room / 2)));
     return paint([...head, [fitted], [notes, isOverdue(todo, reader.now) ? "red" : "yellow"], [tags, "dim"]], terminal);
   });
   const footer = pageFooter(page, (name, value) => `--${name} ${value}`).map((line) =>

@@ -1,15 +1,20 @@
 import { distance } from "fastest-levenshtein";
 
-/** The closest other word within two edits. */
+const MAX_EDITS = 2;
+const lettersOf = (word: string) => [...word].sort().join("");
+
+/** The closest other word within two edits. Swapped letters, which count as two, are the likeliest slip. */
 export function nearest(word: string, candidates: Iterable<string>): string | undefined {
-  let best: string | undefined;
-  let limit = 2;
+  const lower = word.toLowerCase();
+  let best: { candidate?: string; score: number } = { score: Infinity };
   for (const candidate of candidates) {
-    if (candidate === word || Math.abs(candidate.length - word.length) > limit) continue;
-    const edits = distance(word.toLowerCase(), candidate.toLowerCase());
-    if (edits <= limit) [best, limit] = [candidate, edits - 1];
+    if (candidate === word || Math.abs(candidate.length - word.length) > MAX_EDITS) continue;
+    const edits = distance(lower, candidate.toLowerCase());
+    if (edits > MAX_EDITS) continue;
+    const score = lettersOf(candidate) === lettersOf(word) ? 0 : edits;
+    if (score < best.score) best = { candidate, score };
   }
-  return best;
+  return best.candidate;
 }
 
 /** A sentence to append to an error, or nothing. */
