@@ -18,9 +18,12 @@ export interface SaveStoreOptions {
 /** What each copy was made from. An edit by hand leaves `updatedAt` as it was, so that alone cannot tell a stale copy. */
 const origins = new WeakMap<object, readonly Todo[]>();
 
+const readLive = ({ store }: Context) =>
+  store.read((view) => ({ header: view.table("live").header, todos: view.live.all() }));
+
 /** A copy of the live file, which the caller may change and pass to `saveStore`. */
-export function loadStore({ store }: Context): Store {
-  const { header, todos } = store.read((view) => ({ header: view.table("live").header, todos: view.live.all() }));
+export function loadStore(context: Context): Store {
+  const { header, todos } = readLive(context);
   const copy = klona({ ...header, todos }) as Store;
   origins.set(copy, todos).set(copy.todos, todos);
   return copy;
@@ -57,5 +60,8 @@ export function saveStore(context: Context, copy: Store, { intentionalDrop }: Sa
     for (const todo of wanted.values()) if (!isDeepStrictEqual(todo, tx.live.get(todo.id))) tx.live.put(todo);
     return tx.live.all();
   });
+  // The copy is current again, and so is any object spread from it, unless someone has written meanwhile.
   origins.set(copy, saved);
+  const { header, todos } = readLive(context);
+  if (isDeepStrictEqual(todos, saved)) copy.updatedAt = header.updatedAt;
 }
