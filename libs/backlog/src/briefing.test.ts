@@ -1,0 +1,44 @@
+import { scratch } from "@pi-docket/e2e";
+import { knowledgeFrom } from "@pi-docket/prompt";
+import { openBacklog } from ".";
+
+function conversation(seed = []) {
+  const dir = scratch();
+  const [person, model] = [openBacklog({ dir }), openBacklog({ dir, actor: "model" })];
+  const ids = person.addMany(seed.map((title) => ({ title }))).map(({ id }) => id);
+  const history = [model.block().told];
+  const news = () => {
+    const update = model.newsFor(knowledgeFrom(history));
+    if (update) history.push(update.told);
+    return update?.text;
+  };
+  return { dir, person, ids, news };
+}
+
+test("the person's change is told once, even when the row does not show it", () => {
+  const { person, ids, news } = conversation(["A", "B"]);
+  expect(news()).toBeUndefined();
+  person.update(ids[0], { tags: ["ops"] });
+  person.park(ids[1]);
+  expect(news()).toBe(
+    `Open TODOs changed, now 1:\n- [${ids[0]}] (med) A (by the user)\n- [${ids[1]}] parked: B (by the user)`,
+  );
+  expect(news()).toBeUndefined();
+});
+
+test("work that came and went between two requests, and pruning, are not news", () => {
+  const { dir, person, news } = conversation(["A"]);
+  const other = openBacklog({ dir, actor: "other" });
+  other.complete(other.add({ title: "Brief" }).id);
+  person.prune({ all: true });
+  expect(news()).toBeUndefined();
+});
+
+test("many changes are told as a fresh block, which stays short", () => {
+  const { person, news } = conversation();
+  person.addMany(Array.from({ length: 500 }, (_, index) => ({ title: `T${index}` })));
+  const text = news();
+  expect(text).toMatch(/replaces the earlier list\.\n## Open TODOs \(500\)/);
+  expect(text.length).toBeLessThan(300);
+  expect(news()).toBeUndefined();
+});
