@@ -35,12 +35,19 @@ await Promise.all([
         paths: {
           "@pi-docket/*": ["./libs/*/src/index.ts"],
           "@pi-docket/plan/*": ["./libs/plan/src/*.ts"],
-          "@pi-docket/backlog/*": ["./libs/backlog/src/*.ts"],
+          "@pi-docket/backlog/*": ["./libs/backlog/src/*/index.ts"],
         },
       },
     },
   }),
   bundle({ entry: { extension: "apps/pi-extension/src/index.ts" }, outDir: "dist/pi", clean: true }),
-  // CommonJS, because Node starts it sooner.
-  bundle({ entry: { cli: "apps/cli/src/main.ts" }, format: "cjs", shims: true }),
+  // CommonJS, because Node starts it sooner. Split, so that it reads the import formats' parsers only when it needs them.
+  bundle({
+    entry: { cli: "apps/cli/src/main.ts" },
+    outDir: "dist/cli",
+    clean: true,
+    format: "cjs",
+    splitting: true,
+    shims: true,
+  }),
 ]);

@@ -17,6 +17,16 @@ export function print(fd: 1 | 2, text: string): void {
   stream.write(`${text}\n`);
 }
 
+async function readInput(maxBytes = Infinity): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
+    chunks.push(chunk);
+    if ((size += chunk.length) > maxBytes) break;
+  }
+  return Buffer.concat(chunks);
+}
+
 /** What this process's standard streams and environment allow. */
 export function processTerminal(): Terminal {
   const { PI_SESSION_ID, NO_COLOR, FORCE_COLOR, TERM } = process.env;
@@ -37,7 +47,7 @@ export function processTerminal(): Terminal {
     get edit() {
       return hasPerson() ? async (_: string, text: string) => (await import("./dialogs")).edit(text) : undefined;
     },
-    readInput: async () => (await import("node:stream/consumers")).buffer(process.stdin),
+    readInput,
     progress: (text) => print(2, text),
   };
 }

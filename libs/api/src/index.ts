@@ -7,7 +7,6 @@ export {
   getTodo,
   listTodos,
   loadStore,
-  openBacklog,
   parkTodo,
   renderOpenBlock,
   saveStore,
@@ -15,7 +14,6 @@ export {
   updateTodo,
 } from "@pi-docket/backlog";
 export type {
-  Backlog,
   BacklogOptions,
   Checkup,
   HardPruned,
@@ -27,6 +25,16 @@ export type {
   StartUp,
   Store,
 } from "@pi-docket/backlog";
+export { openBacklog } from "@pi-docket/backlog/exchange";
+export type {
+  Backlog,
+  Exported,
+  ExportFormat,
+  ExportOptions,
+  Imported,
+  ImportFormat,
+  ImportOptions,
+} from "@pi-docket/backlog/exchange";
 export { TodoError } from "@pi-docket/domain";
 export type {
   Activity,

@@ -17,6 +17,7 @@ import {
   type UpdateInput,
 } from "@pi-docket/domain";
 import { assertNotesFit, assertRoom, entersProject } from "@pi-docket/policy";
+import type { View } from "@pi-docket/storage";
 import { change, type Context, type Work } from "./context";
 import { findTodo, liveLookup, putTodo, resolveTodo, resolveTodos } from "./lookup";
 
@@ -38,7 +39,7 @@ function assertGraphHolds({ tx }: Work, revisions: readonly Revision[]): void {
     if (after.status !== before?.status) assertMayEnterStatus(after, liveLookup(tx));
 }
 
-function assertCapsHold({ tx }: Work, revisions: readonly Revision[]): void {
+export function assertCapsHold({ tx }: { tx: View }, revisions: readonly Revision[]): void {
   const entering = revisions.filter(({ before, after }) => entersProject(before, after)).map(({ after }) => after);
   for (const name of new Set(entering.map(({ project }) => project))) {
     const project = tx.projects.get(name);

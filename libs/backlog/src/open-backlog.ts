@@ -74,18 +74,23 @@ const USE_CASES = {
 type Bound<UseCase> = UseCase extends (context: Context, ...args: infer Args) => infer Result
   ? (...args: Args) => Result
   : never;
+export type BoundAll<Table> = { [Name in keyof Table]: Bound<Table[Name]> };
 type UseCases = typeof USE_CASES & { loadStore: typeof loadStore; saveStore: typeof saveStore };
 
 /** Every use case, on one store and for one actor. Each is synchronous, and its result is the caller's own copy. */
-export type Backlog = { [Name in keyof UseCases]: Bound<UseCases[Name]> };
+export type Backlog = BoundAll<UseCases>;
 
-export function openBacklog(options: BacklogOptions = {}): Backlog {
-  const bound = Object.entries(USE_CASES).map(([name, useCase]) => [
+export function bind<Table extends object>(useCases: Table, options: BacklogOptions): BoundAll<Table> {
+  const bound = Object.entries(useCases).map(([name, useCase]) => [
     name,
     (...args: unknown[]) => klona((useCase as (...all: unknown[]) => unknown)(contextFor(options), ...args)),
   ]);
+  return Object.fromEntries(bound) as BoundAll<Table>;
+}
+
+export function openBacklog(options: BacklogOptions = {}): Backlog {
   return {
-    ...(Object.fromEntries(bound) as Backlog),
+    ...bind(USE_CASES, options),
     loadStore: () => loadStore(contextFor(options)),
     saveStore: (copy, saveOptions) => saveStore(contextFor(options), copy, saveOptions),
   };

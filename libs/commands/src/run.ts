@@ -1,5 +1,5 @@
 import { type Backlog, openBacklog } from "@pi-docket/backlog";
-import { adviceLine, cleanLabel, explain, printable, TodoError } from "@pi-docket/domain";
+import { adviceLine, cleanLabel, explain, printable, printableJson, TodoError } from "@pi-docket/domain";
 import { findWorkingTree } from "@pi-docket/storage";
 import { checkOperands, parseWords, textOf, type Word } from "./grammar";
 import { type Output, type Terminal, usageError, type Verb } from "./verb";
@@ -16,13 +16,6 @@ export interface Outcome {
 /** The backlog as a person or a model meets it: short ids work, and the project is that of the repository at `cwd`. */
 export const backlogAt = (cwd: string, actor?: string): Backlog =>
   openBacklog({ actor, project: findWorkingTree(cwd).project, idPrefixes: true });
-
-/** JSON leaves these unescaped, and a terminal would act on them. */
-const toJson = (value: unknown) =>
-  JSON.stringify(value, null, 2).replace(
-    /[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
 
 function ownerOf(owner: string | undefined): string | undefined {
   const name = owner === undefined ? undefined : cleanLabel("owner", owner);
@@ -57,7 +50,7 @@ export async function runCommand(
       flags,
       textFrom: (start) => textOf(words.slice(start)),
     });
-    return outcome(result.failed ? 1 : 0, flags.json ? toJson(result.json) : result.text);
+    return outcome(result.failed ? 1 : 0, flags.json ? printableJson(result.json) : result.text);
   } catch (error) {
     return outcome(error instanceof TodoError && error.code === "USAGE" ? 2 : 1, "", explain(error, terminal.program));
   }

@@ -20,7 +20,8 @@ export interface Terminal {
   asksUnprompted?: boolean;
   /** Resolves to nothing when the person gives up. */
   edit?(title: string, text: string): Promise<string | undefined>;
-  readInput?(): Promise<Buffer>;
+  /** Stops reading once it has more than `maxBytes`. */
+  readInput?(maxBytes?: number): Promise<Buffer>;
   progress?(text: string): void;
 }
 

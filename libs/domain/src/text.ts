@@ -12,6 +12,13 @@ const LINE_BREAK = /\r\n|[\n-\r\x85\u2028\u2029]/g;
 export const printable = (text: string): string =>
   text.replace(ESCAPE_SEQUENCES, "").replace(LINE_BREAK, "\n").replace(CONTROLS, "");
 
+/** Indented JSON, with escapes for the characters that JSON allows and a terminal would act on. */
+export const printableJson = (value: unknown): string =>
+  JSON.stringify(value, null, 2).replace(
+    /[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+
 /** The trimmed lines of `text`, joined by spaces. */
 export const joinLines = (text: string): string =>
   text

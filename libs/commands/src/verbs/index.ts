@@ -2,6 +2,7 @@ import { didYouMean, quoted } from "@pi-docket/domain";
 import { overviewHelp, verbHelp } from "../help";
 import { usageError, type Verb } from "../verb";
 import { CHANGING } from "./changing";
+import { EXCHANGE } from "./exchange";
 import { LISTING } from "./listing";
 import { PRUNING } from "./pruning";
 import { UPKEEP } from "./upkeep";
@@ -29,6 +30,6 @@ export function verbTable(extra: readonly Verb[] = []): Verb[] {
       return { text, json: { help: text } };
     },
   };
-  const verbs = [...LISTING, ...CHANGING, ...PRUNING, ...UPKEEP, ...extra, help];
+  const verbs = [...LISTING, ...CHANGING, ...PRUNING, ...EXCHANGE, ...UPKEEP, ...extra, help];
   return verbs;
 }
