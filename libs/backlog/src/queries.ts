@@ -51,6 +51,8 @@ export interface ListFilter {
   /** 20 by default. `Infinity` gives one page. */
   limit?: number;
   page?: number;
+  /** Gives the page that holds this id instead, if any does. */
+  around?: string;
 }
 
 const sortedLive = remember((todos: readonly Todo[]) => todos.toSorted(listOrder));
@@ -102,10 +104,12 @@ function query(
   candidates: (view: View, now: Date) => readonly Todo[],
 ): Page {
   const limit = filter.limit === Infinity ? Number.MAX_SAFE_INTEGER : asCount("limit", filter.limit ?? PAGE_SIZE, 1);
-  const page = asCount("page", filter.page ?? 1, 1);
+  const asked = asCount("page", filter.page ?? 1, 1);
   const now = clock();
   return store.read((view) => {
     const all = matching(view, candidates(view, now), filter, now);
+    const position = filter.around === undefined ? -1 : all.findIndex(({ id }) => id === filter.around);
+    const page = position < 0 ? asked : Math.floor(position / limit) + 1;
     const todos = all.slice((page - 1) * limit, page * limit);
     return { todos, total: all.length, page, limit, ...annotate(view, todos) };
   });

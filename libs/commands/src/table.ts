@@ -1,5 +1,4 @@
 import {
-  blockersIn,
   closedTime,
   type Detail,
   isFinished,
@@ -10,10 +9,9 @@ import {
   printable,
   type Priority,
   shortAge,
-  type Status,
   type Todo,
 } from "@pi-docket/domain";
-import { detailFields, label, pageFooter, type Reader, remarks } from "@pi-docket/prompt";
+import { detailFields, label, pageFooter, type Reader, remarks, type Standing, statusMark } from "@pi-docket/prompt";
 import widthOf from "fast-string-width";
 import picocolors from "picocolors";
 import type { Terminal } from "./verb";
@@ -26,12 +24,12 @@ const MAX_PROJECT_WIDTH = 18;
 const NARROW = 60;
 const MAX_TAGS = 5;
 
-const MARKS: Record<Status, Cell> = {
-  open: ["○"],
-  in_progress: ["⏵", "cyan"],
-  parked: ["‖", "dim"],
-  done: ["✓", "green"],
-  cancelled: ["✗", "dim"],
+const MARK_COLORS: Partial<Record<Standing, Color>> = {
+  in_progress: "cyan",
+  blocked: "yellow",
+  parked: "dim",
+  done: "green",
+  cancelled: "dim",
 };
 const PRIORITY_COLORS: Record<Priority, Color | undefined> = {
   critical: "red",
@@ -82,7 +80,8 @@ export function pageTable(page: Page, reader: Reader, terminal: Terminal): strin
   const { columns = Infinity } = terminal;
   const heads = page.todos.map((todo): Cell[] => {
     const id: Cell = [label(todo.id), "dim"];
-    const mark: Cell = blockersIn(page, todo).length && todo.status !== "parked" ? ["⊘", "yellow"] : MARKS[todo.status];
+    const { standing, mark: sign } = statusMark(todo, page);
+    const mark: Cell = [sign, MARK_COLORS[standing]];
     const project = columns === Infinity ? label(todo.project) : cut(label(todo.project), MAX_PROJECT_WIDTH);
     if (columns < NARROW) return [id, mark];
     return [

@@ -25,6 +25,15 @@ export const idAndTitle = ({ id, title }: Todo): string => `[${label(id)}] ${one
 export const actorName = (actor: string): string =>
   /^[\da-f]{8}-[\da-f-]{27}$/.test(actor) ? `session ${actor.slice(-8)}` : actor === PERSON ? "the user" : label(actor);
 
+const MARKS = { open: "○", in_progress: "⏵", blocked: "⊘", parked: "‖", done: "✓", cancelled: "✗" };
+export type Standing = keyof typeof MARKS;
+
+/** What a person's list shows of a todo's status, and the sign for it. */
+export function statusMark(todo: Todo, annotations: Annotations): { standing: Standing; mark: string } {
+  const standing = isActive(todo) && blockersIn(annotations, todo).length > 0 ? "blocked" : todo.status;
+  return { standing, mark: MARKS[standing] };
+}
+
 /** Short notes on a todo's dates, blockers and claim. There are none for a todo that has none of these. */
 export function remarks(todo: Todo, annotations: Annotations, { actor, now }: Reader): string[] {
   const blockers = blockersIn(annotations, todo);
