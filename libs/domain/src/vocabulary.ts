@@ -1,5 +1,5 @@
 import { TodoError } from "./errors";
-import { quoted } from "./text";
+import { fold, quoted } from "./text";
 
 export const STATUSES = ["open", "in_progress", "parked", "done", "cancelled"] as const;
 export type Status = (typeof STATUSES)[number];
@@ -23,13 +23,17 @@ const SYNONYMS: Record<string, string[]> = {
   critical: ["urgent", "highest", "p0"],
 };
 
+/** A keyword as people type it, in the form in which it is compared. */
+export const asKeyword = (text: string): string =>
+  fold(text)
+    .trim()
+    .replace(/\.$/, "")
+    .replace(/[\s-]+/g, "_");
+
 /** The allowed word that `value` means, in any case or in another tool's spelling. */
 export function findWord<Word extends string>(value: unknown, allowed: readonly Word[]): Word | undefined {
   if (typeof value !== "string") return undefined;
-  const key = value
-    .trim()
-    .toLowerCase()
-    .replace(/[\s-]+/g, "_");
+  const key = asKeyword(value);
   return allowed.find((word) => word.toLowerCase() === key || SYNONYMS[word]?.includes(key));
 }
 

@@ -1,4 +1,4 @@
-import { isFinished, quoted } from "@pi-docket/domain";
+import { isFinished, printable, quoted } from "@pi-docket/domain";
 import { parseChecklist } from "@pi-docket/plan/markdown";
 import type { Arrival, Batch, Reading } from "./arrival";
 import { readOwnTodo } from "./docket-json";
@@ -7,7 +7,7 @@ import { ForeignRecord } from "./foreign-record";
 
 /** A Markdown checklist, ours or anyone's. An item is known again by its project, checklist, section and words. */
 export function readChecklist(text: string, reading: Reading): Batch {
-  const { title, items, skipped } = parseChecklist(text);
+  const { title, items, skipped } = parseChecklist(printable(text));
   const { warnings } = reading;
   const project = reading.project ?? reading.currentProject ?? "";
   const parents: string[] = [];

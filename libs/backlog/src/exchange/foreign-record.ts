@@ -1,4 +1,5 @@
 import {
+  asKeyword,
   blankTodo,
   idFromOrigin,
   isBlank,
@@ -48,7 +49,7 @@ export const objects = listOf((value) => (isObject(value) ? value : undefined));
 export const wordIn =
   <Value>(meanings: Record<string, Value>): Reader<Value> =>
   (value) => {
-    const word = text(value)?.toLowerCase() ?? "";
+    const word = asKeyword(text(value) ?? "");
     return Object.hasOwn(meanings, word) ? meanings[word] : undefined;
   };
 
@@ -99,6 +100,7 @@ export class ForeignRecord {
   toArrival({ key, text: heading, paragraphs = [], blockedBy, ...known }: Known): Arrival {
     const { source, reading } = this;
     const { title, notes: overflow } = splitTitle(heading);
+    if (!heading) reading.warnings.add("Imported with no title", quoted(key));
     const leftovers = [...this.rest].map(([name, value]) => {
       reading.warnings.add("Fields kept in the notes", oneLine(name));
       return `${name}: ${text(value) ?? JSON.stringify(value)}`;

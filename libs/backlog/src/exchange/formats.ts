@@ -14,8 +14,10 @@ const READERS = { json: readJson, taskwarrior: readTaskwarrior, beads: readBeads
 
 /** A checklist can start with a bracket too, but not with one of these. */
 const JSON_START = /^\s*(?:\{|\/[/*]|\[\s*(?:[{"]|\/[/*]|\]\s*$|$))/;
-/** A whole object on the first line, and another on the next. */
-const JSON_LINES_START = /^\s*\{[^\r\n]*\}[ \t,]*[\r\n]\s*[^\s/]/;
+/** A whole object on the first line that is no comment, and more after it. */
+const JSON_LINES_START = /^\s*(?:\/\/.*[\r\n]\s*)*\{[^\r\n]*\}[ \t,]*[\r\n]\s*\S/;
+/** As a file comes when it is copied from a chat. */
+const JSON_IN_A_FENCE = /^\s*```\w*\s+(?=\{|\[\s*\{)([^]*)\n```\s*$/;
 
 function parse(text: string, name: string, line?: number): unknown {
   try {
@@ -57,11 +59,13 @@ function assertTitled(records: Fields[], format: keyof typeof READERS, name: str
 
 /** Reads any format, which its content tells unless `asked` does. */
 export function readBatch(
-  text: string,
+  input: string,
   name: string,
   asked: ImportFormat | undefined,
   reading: Reading,
 ): Batch & { format: ImportFormat } {
+  const fenced = JSON_IN_A_FENCE.exec(input)?.[1];
+  const text = fenced && !fenced.includes("\n```") ? fenced : input;
   if (!text.trim()) throw new TodoError("INVALID", `${name} is empty.`);
   if (asked === "markdown" || (!asked && !JSON_START.test(text))) {
     const batch = readChecklist(text, reading);

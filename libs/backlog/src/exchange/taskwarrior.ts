@@ -13,8 +13,8 @@ const status = wordIn<Status>({
 const uuid = (value: unknown) => text(value)?.toLowerCase();
 
 function annotations(value: unknown): string | undefined {
-  const lines = objects(value)?.map(({ entry, description }) => datedLine(entry, "", text(description) ?? ""));
-  return lines?.join("\n");
+  const notes = objects(value)?.filter(({ description }) => text(description));
+  return notes?.map(({ entry, description }) => datedLine(entry, "", text(description) ?? "")).join("\n");
 }
 
 function readTask(fields: Fields, reading: Reading): Arrival {

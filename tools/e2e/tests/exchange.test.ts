@@ -1,0 +1,60 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { armoryStore, CLI, createWorld, fixture, runDocket, runNode, runScript, scratch } from "../src";
+
+const TASKWARRIOR = fixture("imports/taskwarrior-2.6.2-export.json");
+
+test("an export piped into an empty store gives the same records, and a second import changes nothing", async () => {
+  const { stdout: input } = await runDocket(["export"], { dir: armoryStore("v3") });
+  const { total } = JSON.parse(input);
+  const dir = scratch();
+  expect((await runDocket(["import"], { dir, input })).stdout).toContain(`Imported ${total} todos from JSON`);
+  const again = await runDocket(["import", "-", "--json"], { dir, input });
+  expect(JSON.parse(again.stdout)).toMatchObject({ total: 0, todos: [], existing: total });
+  expect((await runDocket(["export"], { dir })).stdout).toBe(input);
+});
+
+test("--dry-run previews, and a large import tells its stages on standard error", async () => {
+  const dir = scratch();
+  const preview = await runDocket(["import", TASKWARRIOR, "--dry-run"], { dir });
+  expect(preview).toMatchObject({ stdout: expect.stringMatching(/^Would import 9 todos.*\n {2}open/), stderr: "" });
+
+  const chain = Array.from({ length: 20_000 }, (_, n) => ({
+    uuid: `u${n}`,
+    description: `Task ${n}`,
+    depends: [`u${n + 1}`],
+  }));
+  const large = await runDocket(["import"], { dir, input: JSON.stringify(chain) });
+  expect(large.stderr).toBe("Reading 1 MB…\nChecking 20000 todos…\nSaving 20000 todos…\n");
+  expect(JSON.parse((await runDocket(["ready", "--json"], { dir })).stdout).todos).toMatchObject([
+    { title: "Task 19999" },
+  ]);
+});
+
+test("/todo imports and exports relative to the session's folder", async () => {
+  const { startPi, sandbox } = await createWorld();
+  const pi = await startPi();
+  const say = async (line) => (await pi.command(line)).notifications.at(-1);
+  expect((await say(`/todo import "${TASKWARRIOR}"`)).message).toContain("Imported 9 todos from Taskwarrior");
+  expect((await say("/todo export out.md")).message).toContain("Exported 9 todos");
+  expect(readFileSync(join(sandbox.cwd, "out.md"), "utf8")).toContain("- [x] Drop IE11 polyfills");
+  expect(await say("/todo export out.md")).toEqual({ type: "error", message: expect.stringContaining("exists") });
+  expect((await say("/todo import")).message).toBe("import needs a file. Run: /todo help import");
+});
+
+test("the library does both synchronously", async () => {
+  const script = `const backlog = docket.openBacklog();
+    backlog.importTodos("- [ ] Water the plants");
+    console.log(JSON.parse(backlog.exportTodos()).todos[0].title);`;
+  expect((await runScript(script, { dir: scratch() })).stdout).toBe("Water the plants\n");
+});
+
+test("only import and export load the parsers", async () => {
+  const loadsParsers = async (verb) => {
+    const probe = `process.argv = [0, 0, "${verb}"]; require(${JSON.stringify(CLI)});
+      process.on("exit", () => console.error(Object.keys(require.cache).some(
+        (path) => require("fs").readFileSync(path, "utf8").includes("list_item_open"))));`;
+    return JSON.parse((await runNode(["-e", probe], { dir: scratch() })).stderr);
+  };
+  expect([await loadsParsers("list"), await loadsParsers("export")]).toEqual([false, true]);
+});
