@@ -1,4 +1,5 @@
 import { runCommand, verbTable } from "@pi-docket/commands";
+import { explain } from "@pi-docket/domain";
 import { completionsFor, completionVerb } from "./shell-completion";
 import { print, processTerminal } from "./terminal";
 
@@ -19,4 +20,6 @@ async function main(args: string[]): Promise<number> {
   return code;
 }
 
-void main(process.argv.slice(2)).then((code) => (process.exitCode = code));
+void main(process.argv.slice(2))
+  .catch((error: unknown) => (print(2, `docket: ${explain(error)}`), 1))
+  .then((code) => (process.exitCode = code));

@@ -1,20 +1,28 @@
-import { fstatSync } from "node:fs";
+import { fstatSync, writeSync } from "node:fs";
 import type { Terminal } from "@pi-docket/commands";
+import { explain, TodoError } from "@pi-docket/domain";
+import { sleep } from "@pi-docket/storage";
 
 /** Asking Node for a stream loads modules that most runs never need, so the cheap test comes first. */
 const isTerminal = (fd: 0 | 1 | 2) =>
   fstatSync(fd).isCharacterDevice() && process[(["stdin", "stdout", "stderr"] as const)[fd]].isTTY;
 
+/** Writes straight to a file or pipe, for the same reason. A terminal needs the stream, which knows its encoding. */
 export function print(fd: 1 | 2, text: string): void {
   if (!text) return;
-  const stream = fd === 1 ? process.stdout : process.stderr;
-  stream.on("error", (error: NodeJS.ErrnoException) => {
-    // A reader such as `head` may leave early.
-    if (error.code === "EPIPE") return;
-    if (fd === 1) print(2, `docket: Could not write the output: ${error.message}`);
-    process.exitCode = 1;
-  });
-  stream.write(`${text}\n`);
+  if (isTerminal(fd)) return void (fd === 1 ? process.stdout : process.stderr).write(`${text}\n`);
+  let rest = Buffer.from(`${text}\n`);
+  while (rest.length) {
+    try {
+      rest = rest.subarray(writeSync(fd, rest));
+    } catch (error) {
+      const { code } = error as NodeJS.ErrnoException;
+      // A reader may be slow, or leave early as `head` does.
+      if (code === "EPIPE" || code === "EOF") return;
+      if (code === "EAGAIN") sleep(1);
+      else throw new TodoError("IO", `Could not write the output: ${explain(error)}`);
+    }
+  }
 }
 
 async function readInput(maxBytes = Infinity): Promise<Buffer> {

@@ -1,3 +1,4 @@
+import { styleText } from "node:util";
 import {
   closedTime,
   type Detail,
@@ -13,7 +14,6 @@ import {
 } from "@pi-docket/domain";
 import { detailFields, label, pageFooter, type Reader, remarks, type Standing, statusMark } from "@pi-docket/prompt";
 import widthOf from "fast-string-width";
-import picocolors from "picocolors";
 import type { Terminal } from "./verb";
 
 type Color = "red" | "yellow" | "green" | "cyan" | "dim" | "bold";
@@ -47,12 +47,11 @@ function cut(text: string, limit: number): string {
 
 /** Cells in their colours, cut where the line is full. */
 function paint(cells: readonly Cell[], { columns = Infinity, colors = false }: Terminal): string {
-  const palette = picocolors.createColors(colors);
   let room = columns;
   const painted = cells.map(([text, color]) => {
     const shown = columns === Infinity ? text : cut(text, room);
     if (columns !== Infinity) room = shown === text ? room - widthOf(shown) : 0;
-    return color && shown ? palette[color](shown) : shown;
+    return colors && color && shown ? styleText(color, shown, { validateStream: false }) : shown;
   });
   return painted.join("");
 }

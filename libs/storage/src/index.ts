@@ -1,6 +1,6 @@
 export type { Header } from "./collections";
 export { decodeText, parseJson } from "./decode";
-export { attempt, readFile, writeDurably } from "./files";
+export { attempt, readFile, sleep, writeDurably } from "./files";
 export type { Change, Entry, Intent } from "./journal";
 export { findWorkingTree, resolvePath, type WorkingTree } from "./location";
 export type { StrayTodo } from "./side-files";
