@@ -43,6 +43,10 @@ export function registerTodoCommand(extension: Extension): void {
     description: "The backlog that every session shares",
     getArgumentCompletions: completions,
     async handler(line, ctx) {
+      if (ctx.mode === "tui" && !line.trim()) {
+        const { openPanel } = await import("../panel");
+        return openPanel(extension.host, ctx, `/${name}`);
+      }
       const { code, output, messages } = await runCommand(splitLine(line), terminalOf(ctx, `/${name}`));
       const level = code !== 0 && !output ? "error" : messages.length ? "warning" : "info";
       extension.say(ctx, [output, ...messages].filter(Boolean).join("\n") || "Nothing is open.", level);

@@ -4,6 +4,7 @@ import { todoToolText, withoutClosingTags } from "@pi-docket/prompt";
 import * as Type from "@sinclair/typebox";
 import { telling } from "../briefing";
 import type { Extension } from "../extension";
+import { toolRows } from "../tool-rows";
 import { FAILED } from "../tool-schema";
 import { ACTIONS } from "./actions";
 import { modelBacklog } from "./backlogs";
@@ -19,6 +20,7 @@ export function todoTool(extension: Extension): ToolDefinition<typeof parameters
     name,
     label: "Todo",
     ...todoToolText(name),
+    ...toolRows(extension.host, name),
     parameters,
     outputSchema: Type.Object({}, { additionalProperties: true }),
     prepareArguments(args) {

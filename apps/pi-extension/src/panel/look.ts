@@ -1,0 +1,83 @@
+import type { Theme, ThemeColor } from "@earendil-works/pi-coding-agent";
+import type { Input } from "@earendil-works/pi-tui";
+import type { Host } from "../host";
+
+const RESET = "\x1b[0m";
+const END_KEY = "\x1b[F";
+
+/** Text in the active theme, measured in terminal columns. */
+export class Look {
+  constructor(
+    readonly host: Host,
+    readonly theme: Theme,
+  ) {}
+
+  paint(color: ThemeColor, text: string): string {
+    return text && this.theme.fg(color, text);
+  }
+
+  width(text: string): number {
+    return this.host.tui.visibleWidth(text);
+  }
+
+  widest(texts: readonly string[]): number {
+    return texts.reduce((widest, text) => Math.max(widest, this.width(text)), 0);
+  }
+
+  cut(text: string, width: number): string {
+    return this.width(text) <= width ? text : this.host.tui.truncateToWidth(text, width, "…");
+  }
+
+  /** Exactly `width` columns. */
+  fit(text: string, width: number, filler = (count: number) => " ".repeat(count)): string {
+    const shown = this.cut(text, width);
+    return shown + filler(Math.max(0, width - this.width(shown)));
+  }
+
+  alignRight(text: string, width: number): string {
+    return " ".repeat(Math.max(0, width - this.width(text))) + text;
+  }
+
+  /** `left` gives way to `right`. */
+  spread(left: string, right: string, width: number): string {
+    return right ? `${this.fit(left, width - this.width(right) - 2)}  ${right}` : this.fit(left, width);
+  }
+
+  wrap(text: string, width: number): string[] {
+    return this.host.tui.wrapTextWithAnsi(text, width);
+  }
+
+  /** A line of a list: `draw` gets the columns beside the selection's pointer. */
+  item(draw: (width: number) => string, width: number, isSelected: boolean): string {
+    const line = this.fit(draw(width - 3), width - 2);
+    if (!isSelected) return `  ${line}`;
+    // A cut ends with a reset, which would end the background too.
+    const unbroken = line.replaceAll(RESET, RESET + this.theme.getBgAnsi("selectedBg"));
+    return this.theme.bg("selectedBg", `${this.paint("accent", "›")} ${unbroken}`);
+  }
+
+  /** A line across a box, such as `╭─ label ───╮` for the ends `╭╮`. */
+  edge(ends: string, label: string, width: number, color: ThemeColor): string {
+    const line = (count: number) => this.paint(color, "─".repeat(count));
+    return this.paint(color, `${ends[0]}─`) + this.fit(label, width - 4, line) + this.paint(color, `─${ends[1]}`);
+  }
+
+  /** A line inside a box. */
+  walled(line: string, width: number, color: ThemeColor): string {
+    const wall = this.paint(color, "│");
+    return `${wall} ${this.fit(line, width - 4)} ${wall}`;
+  }
+
+  input(value: string, prompt: string, placeholder: string): Input {
+    const input = new this.host.tui.Input({ prompt, placeholder, placeholderStyle: (text) => this.paint("dim", text) });
+    input.setValue(value);
+    input.handleInput(END_KEY);
+    return input;
+  }
+}
+
+/** Exactly `height` lines. */
+export const filled = (lines: readonly string[], height: number): string[] =>
+  Array.from({ length: height }, (_, index) => lines[index] ?? "");
+
+export const clamp = (value: number, min: number, max: number): number => Math.max(min, Math.min(value, max));

@@ -1,0 +1,180 @@
+import type { Component, Focusable, TuiMouseEvent, TuiMouseEventResult } from "@earendil-works/pi-tui";
+import { adviceLine, explain, oneLine, type Todo } from "@pi-docket/domain";
+import { drawFrame, type Frame, type Message } from "./frame";
+import { ListScreen } from "./list-screen";
+import { clamp } from "./look";
+import { type Action, actionFor, type Outcome, type Popup, type Screen, type Shell } from "./shell";
+import { activeListing, TABS } from "./tabs";
+
+const POLL_MS = 400;
+const MAX_MESSAGE = 1000;
+/** A smaller terminal gets the top left of a panel of this size. */
+const SMALLEST = { width: 24, height: 8 };
+
+interface PanelOptions extends Pick<Shell, "backlog" | "look" | "tui" | "keybindings"> {
+  /** What the person's commands start with. */
+  program: string;
+  /** Called once, with the todo to work on if the person chose one. */
+  close(todo?: Todo): void;
+}
+
+/** The `/todo` panel: which screen and popup are showing, and where input goes. */
+export class Panel implements Component, Focusable {
+  focused = false;
+  private readonly shell: Shell;
+  private readonly tabScreens: Screen[];
+  private readonly poll: NodeJS.Timeout;
+  private tab = 0;
+  /** The screens opened over the tab's own. */
+  private opened: Screen[] = [];
+  private popup?: Popup;
+  private message?: Message;
+  private counts: (number | undefined)[] = [];
+  private seen = "";
+  private frame?: Frame;
+
+  constructor(private readonly options: PanelOptions) {
+    this.shell = {
+      ...options,
+      open: (screen) => this.show(this.tab, [...this.opened, screen]),
+      ask: (popup) => (this.popup = popup),
+      back: () => this.back(),
+      change: (work) => this.change(work()),
+      warn: (text) => this.say(text, "warning"),
+      explain: (error) => oneLine(explain(error, options.program), MAX_MESSAGE),
+      showActive: (project) => this.showActive(project),
+      workOn: options.close,
+    };
+    this.tabScreens = TABS.map(({ listing }) => new ListScreen(this.shell, listing(this.shell), "close"));
+    this.attempt(() => this.refresh());
+    this.poll = setInterval(() => this.attempt(() => this.catchUp()), POLL_MS).unref();
+  }
+
+  render(width: number): readonly string[] {
+    // A dialog of pi's has taken the keys, and must not be answered unseen.
+    if (!this.focused) return [];
+    const { look, tui } = this.shell;
+    const { rows } = tui.terminal;
+    const height = Math.max(SMALLEST.height, Math.min(rows, clamp(Math.round(rows * 0.75), 20, 40)));
+    const tabs = TABS.map(({ name }, index) => ({
+      name,
+      count: this.counts[index],
+      isCurrent: index === this.tab,
+      run: () => this.show(index),
+    }));
+    const scene = { tabs, screen: this.screen, popup: this.popup, message: this.message, actions: this.actions() };
+    this.frame = drawFrame(look, scene, Math.max(width, SMALLEST.width), height);
+    return this.frame.lines.map((line) => look.cut(line, width));
+  }
+
+  handleInput(data: string): void {
+    this.respond(() => {
+      const action = actionFor(this.shell, this.actions(), data);
+      if (action) action.run();
+      else if (!this.popup && this.shell.look.host.tui.matchesKey(data, "shift+tab")) this.turn(-1);
+      else (this.popup ?? this.screen).input(data);
+    });
+  }
+
+  handleMouse(event: TuiMouseEvent): TuiMouseEventResult | undefined {
+    const { type, button, x, y } = event;
+    const isClick = type === "click" && button === "left";
+    if (!this.frame || !(isClick || type === "wheel")) return undefined;
+    const { targets, body } = this.frame;
+    const target = isClick && targets.find((spot) => spot.y === y && x >= spot.from && x < spot.to);
+    const inBody = { ...event, ...body, x: x - body.x, y: y - body.y };
+    this.respond(() => (target ? target.run() : (this.popup ?? this.screen).mouse(inBody)));
+    return { handled: true };
+  }
+
+  /** Nothing is cached but the rows, whose colours may be the old theme's. */
+  invalidate(): void {
+    this.seen = "";
+  }
+
+  dispose(): void {
+    clearInterval(this.poll);
+  }
+
+  private get screen(): Screen {
+    return this.opened.at(-1) ?? (this.tabScreens[this.tab] as Screen);
+  }
+
+  private actions(): Action[] {
+    if (this.popup) return this.popup.actions();
+    const nextTab: Action = { keys: ["tab"], label: "next tab", run: () => this.turn(1) };
+    return this.screen.actions().toSpliced(-1, 0, nextTab);
+  }
+
+  private respond(work: () => void): void {
+    this.message = undefined;
+    this.attempt(work);
+    this.shell.tui.requestRender();
+  }
+
+  private attempt(work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      this.say(this.shell.explain(error), "error");
+    }
+  }
+
+  private say(text: string, color: Message["color"]): void {
+    this.message = { text: oneLine(text, MAX_MESSAGE), color };
+  }
+
+  private change(outcome: Outcome): void {
+    const { text, select } = typeof outcome === "string" ? { text: outcome, select: undefined } : outcome;
+    this.popup = undefined;
+    this.say(text, "success");
+    this.refresh(select);
+  }
+
+  private turn(by: number): void {
+    this.show((this.tab + by + TABS.length) % TABS.length);
+  }
+
+  private show(tab: number, opened: Screen[] = []): void {
+    [this.tab, this.opened, this.popup] = [tab, opened, undefined];
+    this.screen.refresh();
+  }
+
+  private showActive(project?: string): void {
+    const screen = new ListScreen(
+      this.shell,
+      activeListing(this.shell, project),
+      project === undefined ? "close" : "back",
+    );
+    if (project === undefined) this.tabScreens[0] = screen;
+    this.show(0, project === undefined ? [] : [screen]);
+  }
+
+  private back(): void {
+    if (this.popup) this.popup = undefined;
+    else if (this.opened.length) this.show(this.tab, this.opened.slice(0, -1));
+    else this.options.close();
+  }
+
+  /** Ages and claims change with the clock as well as with the store. */
+  private moment(): string {
+    const { backlog } = this.shell;
+    return `${backlog.revision()} ${backlog.reader().now.getMinutes()}`;
+  }
+
+  private catchUp(): void {
+    if (this.moment() === this.seen) return;
+    this.shell.tui.requestRender();
+    this.refresh();
+  }
+
+  private refresh(select?: string): void {
+    const { backlog, program } = this.options;
+    this.seen = this.moment();
+    this.screen.refresh(select);
+    this.counts = TABS.map(({ counted }) => counted && backlog.list({ ...counted, limit: 1 }).total);
+    const notices = backlog.notices().map((notice) => adviceLine(notice, program));
+    const done = this.message?.color === "success" ? [this.message.text] : [];
+    if (notices.length) this.say([...done, ...notices].join(" "), "warning");
+  }
+}

@@ -1,0 +1,90 @@
+import type { Backlog } from "@pi-docket/backlog";
+import { asCount, localDay, plural } from "@pi-docket/domain";
+import { label, NO_PROJECT, projectMarks, renamedText } from "@pi-docket/prompt";
+import { type Listing, pageOfRows, type Row } from "./listing";
+import { menu, question } from "./popups";
+import { type Action, onConfirm, type Shell } from "./shell";
+import { undoAction } from "./todo-actions";
+
+type ProjectRow = ReturnType<Backlog["projects"]>["rows"][number];
+
+function projectActions(shell: Shell, { name, maxOpen }: ProjectRow): Action[] {
+  const { backlog } = shell;
+  const rename = {
+    title: `Rename ${label(name)}`,
+    value: label(name),
+    help: "The name of another project merges the two.",
+    save(text: string) {
+      const renamed = backlog.renameProject(name, text);
+      return { text: renamedText(renamed), select: renamed.to };
+    },
+  };
+  const cap = {
+    title: `Most open todos in ${label(name)}`,
+    value: String(maxOpen ?? ""),
+    help: "Leave it empty for no cap.",
+    save(text: string) {
+      const saved = backlog.setProjectCap(name, text.trim() ? asCount("The cap", text) : null).maxOpen;
+      return `${label(name)} ${saved === null ? "has no cap" : `is capped at ${plural(saved, "open todo")}`}.`;
+    },
+  };
+  return [
+    { keys: ["f"], label: "Filter Active to this project", run: () => shell.showActive(name) },
+    { keys: ["r"], label: "Rename or merge", run: () => shell.ask(question(shell, rename)) },
+    { keys: ["c"], label: "Set the cap (maxOpen)", run: () => shell.ask(question(shell, cap)) },
+  ];
+}
+
+const countsOf = ({ open, maxOpen, in_progress, parked, done }: ProjectRow): string[] => [
+  `${open}${maxOpen === null ? "" : `/${maxOpen}`} open`,
+  `${in_progress} in progress`,
+  `${parked} parked`,
+  `${done} done`,
+];
+
+function projectRows(shell: Shell): Row[] {
+  const { look } = shell;
+  const { rows, noProject } = shell.backlog.projects();
+  const table = rows.map(countsOf);
+  const widths = (table[0] ?? []).map((_, column) => look.widest(table.map((counts) => counts[column] ?? "")));
+  /** The name, and as many of the counts as leave it room. */
+  const line = (name: string, counts: string[], width: number): string => {
+    const cells = counts.map((text, column) =>
+      look.paint(text.startsWith("0 ") ? "dim" : "text", look.alignRight(text, widths[column] ?? 0)),
+    );
+    const isCrowded = counts.length > 1 && width - look.width(cells.join("   ")) < 18;
+    return isCrowded
+      ? line(name, counts.slice(0, -1), width)
+      : look.spread(name, cells.join("   "), Math.min(width, 90));
+  };
+  const named = rows.map((row, index): Row => {
+    const { name, over, near, lastUpdated } = row;
+    const marks = look.paint(over ? "error" : "warning", projectMarks(row));
+    const notes = [
+      lastUpdated && `updated ${localDay(lastUpdated)}`,
+      over && "over its cap",
+      near && `a typo for ${label(near)}?`,
+    ];
+    return {
+      key: name,
+      draw: (width) => line(`${look.paint("mdLink", label(name))} ${marks}`, table[index] ?? [], width),
+      caption: () => look.paint("muted", notes.filter(Boolean).join(" · ")),
+      actions: () => [
+        onConfirm(shell, "actions", () => shell.ask(menu(shell, label(name), projectActions(shell, row)))),
+      ],
+    };
+  });
+  const unnamed: Row = {
+    key: "",
+    draw: (width) =>
+      look.paint("muted", look.spread(NO_PROJECT, `${noProject.open} open of ${noProject.count}`, Math.min(width, 90))),
+    actions: () => [onConfirm(shell, "filter Active", () => shell.showActive(""))],
+  };
+  return noProject.count ? [...named, unnamed] : named;
+}
+
+export const projectListing = (shell: Shell): Listing => ({
+  empty: "No projects yet.",
+  actions: [undoAction(shell)],
+  load: (request) => pageOfRows(projectRows(shell), request),
+});

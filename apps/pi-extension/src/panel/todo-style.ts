@@ -1,0 +1,25 @@
+import type { ThemeColor } from "@earendil-works/pi-coding-agent";
+import type { Annotations, Priority, Todo } from "@pi-docket/domain";
+import { type Standing, statusMark } from "@pi-docket/prompt";
+import type { Look } from "./look";
+
+const MARK_COLORS: Record<Standing, ThemeColor> = {
+  open: "muted",
+  in_progress: "accent",
+  blocked: "warning",
+  parked: "dim",
+  done: "success",
+  cancelled: "dim",
+};
+
+export const PRIORITY_COLORS: Record<Priority, ThemeColor> = {
+  critical: "error",
+  high: "warning",
+  med: "muted",
+  low: "dim",
+};
+
+export function markOf(look: Look, todo: Todo, annotations: Annotations): string {
+  const { standing, mark } = statusMark(todo, annotations);
+  return look.paint(MARK_COLORS[standing], mark);
+}
