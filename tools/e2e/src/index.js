@@ -1,4 +1,5 @@
 export { cleanUp, onCleanUp, scratch } from "./cleanup.js";
+export { loadHeadless } from "./headless-panel.js";
 export { CLI, fixture, LIBRARY, PI, ROOT } from "./paths.js";
 export { runDocket, runNode, runScript } from "./processes.js";
 export { conversationOf, expectEachToExtendTheLast, systemOf } from "./requests.js";

@@ -5,7 +5,7 @@ import { clamp, filled } from "./look";
 import { type Action, onCancel, type Screen, type Shell } from "./shell";
 
 /** From this width, the selection's preview is shown beside the list. */
-const SPLIT_WIDTH = 112;
+const SPLIT_WIDTH = 124;
 
 /** A list that is filtered by typing. */
 export class ListScreen implements Screen {
@@ -21,7 +21,7 @@ export class ListScreen implements Screen {
     private readonly listing: Listing,
     private readonly exit = "back",
   ) {
-    this.filter = shell.look.input("", "", "Type to filter");
+    this.filter = shell.look.input("", "", " Type to filter");
     this.filter.focused = true;
   }
 
@@ -81,7 +81,7 @@ export class ListScreen implements Screen {
       ];
     }
     const preview = width >= SPLIT_WIDTH ? this.selected()?.preview : undefined;
-    const previewWidth = clamp(Math.round(width * 0.38), 42, 80);
+    const previewWidth = clamp(Math.round(width * 0.36), 42, 80);
     const listWidth = (this.listWidth = preview ? width - previewWidth - 3 : width);
     const lines = cursor
       .visible(height)

@@ -32,6 +32,8 @@ export class Panel implements Component, Focusable {
   private counts: (number | undefined)[] = [];
   private seen = "";
   private frame?: Frame;
+  /** Sets the panel off from the transcript, where there is room. */
+  private margin: string[] = [];
 
   constructor(private readonly options: PanelOptions) {
     this.shell = {
@@ -64,7 +66,8 @@ export class Panel implements Component, Focusable {
     }));
     const scene = { tabs, screen: this.screen, popup: this.popup, message: this.message, actions: this.actions() };
     this.frame = drawFrame(look, scene, Math.max(width, SMALLEST.width), height);
-    return this.frame.lines.map((line) => look.cut(line, width));
+    this.margin = height < rows ? [""] : [];
+    return [...this.margin, ...this.frame.lines.map((line) => look.cut(line, width))];
   }
 
   handleInput(data: string): void {
@@ -77,7 +80,8 @@ export class Panel implements Component, Focusable {
   }
 
   handleMouse(event: TuiMouseEvent): TuiMouseEventResult | undefined {
-    const { type, button, x, y } = event;
+    const { type, button, x } = event;
+    const y = event.y - this.margin.length;
     const isClick = type === "click" && button === "left";
     if (!this.frame || !(isClick || type === "wheel")) return undefined;
     const { targets, body } = this.frame;

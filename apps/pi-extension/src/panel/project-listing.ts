@@ -47,15 +47,12 @@ function projectRows(shell: Shell): Row[] {
   const { rows, noProject } = shell.backlog.projects();
   const table = rows.map(countsOf);
   const widths = (table[0] ?? []).map((_, column) => look.widest(table.map((counts) => counts[column] ?? "")));
-  /** The name, and as many of the counts as leave it room. */
-  const line = (name: string, counts: string[], width: number): string => {
+  const nameWidth = look.widest([NO_PROJECT, ...rows.map((row) => `${label(row.name)} ${projectMarks(row)}`)]);
+  const line = (name: string, counts: string[], width: number) => {
     const cells = counts.map((text, column) =>
       look.paint(text.startsWith("0 ") ? "dim" : "text", look.alignRight(text, widths[column] ?? 0)),
     );
-    const isCrowded = counts.length > 1 && width - look.width(cells.join("   ")) < 18;
-    return isCrowded
-      ? line(name, counts.slice(0, -1), width)
-      : look.spread(name, cells.join("   "), Math.min(width, 90));
+    return [look.fit(name, Math.min(nameWidth, Math.floor(width / 3))), ...cells].join("   ");
   };
   const named = rows.map((row, index): Row => {
     const { name, over, near, lastUpdated } = row;
@@ -67,7 +64,12 @@ function projectRows(shell: Shell): Row[] {
     ];
     return {
       key: name,
-      draw: (width) => line(`${look.paint("mdLink", label(name))} ${marks}`, table[index] ?? [], width),
+      draw: (width) =>
+        line(
+          `${look.paint("mdLink", look.cut(label(name), Math.floor(width / 3) - look.width(marks) - 1))} ${marks}`,
+          table[index] ?? [],
+          width,
+        ),
       caption: () => look.paint("muted", notes.filter(Boolean).join(" · ")),
       actions: () => [
         onConfirm(shell, "actions", () => shell.ask(menu(shell, label(name), projectActions(shell, row)))),
@@ -76,8 +78,7 @@ function projectRows(shell: Shell): Row[] {
   });
   const unnamed: Row = {
     key: "",
-    draw: (width) =>
-      look.paint("muted", look.spread(NO_PROJECT, `${noProject.open} open of ${noProject.count}`, Math.min(width, 90))),
+    draw: (width) => line(look.paint("muted", NO_PROJECT), [`${noProject.open} open of ${noProject.count}`], width),
     actions: () => [onConfirm(shell, "filter Active", () => shell.showActive(""))],
   };
   return noProject.count ? [...named, unnamed] : named;

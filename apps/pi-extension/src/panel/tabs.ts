@@ -20,7 +20,7 @@ export const activeListing = (shell: Shell, project?: string): Listing =>
   todoListing(shell, {
     filter: { project },
     scope: project === undefined ? undefined : label(project) || NO_PROJECT,
-    empty: "Nothing is open. Press ctrl+n to add a todo, or ask the model to remember one.",
+    empty: "Nothing is open. Add a todo here, or ask the model to remember one.",
   });
 
 export const TABS: Tab[] = [

@@ -51,7 +51,9 @@ export function addAction(shell: Shell, project?: string): Action {
     shell.showActive(project);
     return { text: addedText(todos, backlog.twinsOf(todos)), select: todos[0]?.id };
   }
-  return action("ctrl+n", "add", () => shell.ask(question(shell, { title: "New todo", save })));
+  // Some people move down with ctrl+n.
+  const key = shell.keybindings.getKeys("tui.select.down").includes("ctrl+n") ? "alt+n" : "ctrl+n";
+  return action(key, "add", () => shell.ask(question(shell, { title: "New todo", save })));
 }
 
 export const undoAction = (shell: Shell): Action =>

@@ -47,9 +47,7 @@ function relatedLines(look: Look, detail: Detail, name: string, others: readonly
   const ids = name === "blocks" ? detail.blocks.map(({ id }) => id) : (detail.todo.blockedBy ?? []);
   const rest = ids.filter((id) => !others.some((other) => other.id === id));
   return [
-    ...others.map(
-      (other) => `${markOf(look, other, detail)} ${oneLine(other.title)} ${look.paint("dim", label(other.id))}`,
-    ),
+    ...others.map(({ id, title, status }) => `${oneLine(title)} ${look.paint("dim", `${label(id)} · ${status}`)}`),
     ...(rest.length ? [look.paint("dim", listSome(rest, 3, label))] : []),
   ];
 }

@@ -24,7 +24,7 @@ import { markOf, PRIORITY_COLORS } from "./todo-style";
 
 const MAX_PROJECT_WIDTH = 14;
 /** A row drops its project, then its priority, then its date, to leave the title this much. */
-const MIN_TITLE_WIDTH = 26;
+const MIN_TITLE_WIDTH = 30;
 /** More of the notes than a preview has room for. */
 const PREVIEW_CHARACTERS = 3000;
 
@@ -71,7 +71,7 @@ function todoRows(shell: Shell, page: Page): Row[] {
   const isOrphan = orphanTest(backlog.config(), reader.now);
   const whens = page.todos.map((todo) => whenOf(look, todo, page, reader.now));
   const whenWidth = look.widest(whens);
-  const priorityWidth = look.widest(page.todos.map(({ priority }) => priority));
+  const priorityWidth = look.widest(page.todos.map((todo) => (isFinished(todo) ? "" : todo.priority)));
   const projectWidth = Math.min(MAX_PROJECT_WIDTH, look.widest(page.todos.map(({ project }) => label(project))));
 
   function draw(todo: Todo, when: string, width: number): string {
