@@ -2,6 +2,7 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build } from "tsup";
+import { asCommonJs } from "./as-commonjs.js";
 import { common, declarationOptions } from "./options.js";
 
 process.chdir(fileURLToPath(new URL("../..", import.meta.url)));
@@ -46,8 +47,7 @@ await Promise.all([
     entry: { cli: "apps/cli/src/main.ts" },
     outDir: "dist/cli",
     clean: true,
-    format: "cjs",
-    splitting: true,
-    shims: true,
+    outExtension: () => ({ js: ".cjs" }),
+    plugins: [asCommonJs],
   }),
 ]);
