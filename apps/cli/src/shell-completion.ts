@@ -17,13 +17,14 @@ complete -o default -F _docket docket`,
   local line
   local -a found
   docket --complete "\${(@)words[2,CURRENT]}" | while IFS= read -r line; do found+=("\${\${line//:/\\\\:}/$'\\t'/:}"); done
-  _describe docket found || _files
+  if (( $#found )); then _describe docket found -U; else _files; fi
 }
 compdef _docket docket`,
   ],
   [
     "fish",
-    `complete -c docket -a '(docket --complete (commandline -opc)[2..] (commandline -ct | string collect --allow-empty))'`,
+    `complete -c docket -n '__fish_seen_subcommand_from import export' -F
+complete -c docket -f -a '(docket --complete (commandline -opc)[2..] (commandline -ct | string collect --allow-empty))'`,
   ],
 ]);
 
