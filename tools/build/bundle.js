@@ -1,8 +1,9 @@
 // Bundles the installable package into dist/, with everything inlined but the native lock.
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build } from "tsup";
 import { asCommonJs } from "./as-commonjs.js";
+import { collectNotices } from "./notices.js";
 import { common, declarationOptions } from "./options.js";
 
 process.chdir(fileURLToPath(new URL("../..", import.meta.url)));
@@ -13,12 +14,15 @@ const { version } = JSON.parse(readFileSync("package.json", "utf8"));
 const withTypes = process.argv.includes("--types") && existsSync("node_modules/nx");
 if (withTypes) rmSync("dist", { recursive: true, force: true });
 
+const notices = collectNotices();
+
 const bundle = (options) =>
   build({
     ...common,
     tsconfig: "libs/api/tsconfig.json",
     define: { VERSION: JSON.stringify(version) },
     noExternal: [/^(?!node:)/],
+    esbuildPlugins: [notices.plugin],
     esbuildOptions(esbuild) {
       esbuild.conditions = ["@pi-docket/source", "module"];
       esbuild.mainFields = ["module", "main"];
@@ -51,3 +55,5 @@ await Promise.all([
     plugins: [asCommonJs],
   }),
 ]);
+
+writeFileSync("dist/THIRD-PARTY-NOTICES.txt", notices.text());

@@ -1,5 +1,5 @@
-// Builds the lib in the working directory for publishing: one output for each of its exports.
-import { readFileSync } from "node:fs";
+// Builds the lib in the working directory for publishing: one output for each of its exports, and the licence.
+import { copyFileSync, readFileSync } from "node:fs";
 import { build } from "tsup";
 import { common, declarationOptions } from "./options.js";
 
@@ -11,3 +11,5 @@ await build({
   clean: true,
   dts: { compilerOptions: declarationOptions },
 });
+
+copyFileSync(new URL("../../LICENSE", import.meta.url), "LICENSE");

@@ -262,6 +262,7 @@ test.each([
   ['{"title":"A"}\n{"title":"B"}\n{"title":', "on line 3"],
   ['[{"title":"A"},{"name":"B"}]', 'Record 2 of The input has no "title"'],
   ['[{"title":"A"},7]', "Record 2 of The input is not a todo"],
+  [`{"title":"A","x":${"[".repeat(1e5)}${"]".repeat(1e5)}}`, "levels deep"],
   ['{"version":4,"todos":[]}', "Upgrade Docket"],
   [Buffer.from("- [ ] caf\xe9", "latin1"), "not UTF-8"],
 ])("bad input names its cause, and nothing is written: %#", (input, cause) => {

@@ -10,6 +10,8 @@ import { isTask, readTaskwarrior } from "./taskwarrior";
 export const IMPORT_FORMATS = ["json", "markdown", "taskwarrior", "beads"] as const;
 export type ImportFormat = (typeof IMPORT_FORMATS)[number];
 
+const MAX_DEPTH = 100;
+
 const READERS = { json: readJson, taskwarrior: readTaskwarrior, beads: readBeads };
 
 /** A checklist can start with a bracket too, but not with one of these. */
@@ -35,8 +37,15 @@ const parseLines = (text: string, name: string) =>
     return json && !json.startsWith("//") ? [parse(json, name, index + 1)] : [];
   });
 
+const isDeeperThan = (value: unknown, levels: number): boolean =>
+  typeof value === "object" &&
+  value !== null &&
+  (levels === 0 || Object.values(value).some((inner) => isDeeperThan(inner, levels - 1)));
+
 function recordsIn(text: string, name: string): { records: Fields[]; header?: Fields } {
   const value = JSON_LINES_START.test(text) ? parseLines(text, name) : parse(text, name);
+  if (isDeeperThan(value, MAX_DEPTH))
+    throw new TodoError("LIMIT", `${name} is nested more than ${MAX_DEPTH} levels deep.`);
   const header = isObject(value) && "todos" in value ? value : undefined;
   const records = [header ? header.todos : value].flat().filter((record) => !isBlank(record));
   if (records.every(isObject)) return { records, header };

@@ -1,0 +1,65 @@
+// The main job of each thing that can be installed.
+import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { call, fixture, ROOT, scratch, systemOf } from "@pi-docket/e2e";
+import { NODES, run } from "./programs.js";
+
+/** A new project with these dependencies. Nothing is hoisted, so a package finds only what it declares. */
+export async function installProject(dependencies, overrides = {}) {
+  const dir = scratch();
+  writeFileSync(join(dir, "package.json"), JSON.stringify({ private: true, type: "module", dependencies, overrides }));
+  await run(["npm", "install", "--install-strategy=nested", "--prefer-offline", "--no-audit"], dir);
+  return dir;
+}
+
+/** The first TypeScript block of a lib's README, and the text block after it, which is what it prints. */
+export function exampleOf(lib) {
+  const readme = readFileSync(join(ROOT, "libs", lib, "README.md"), "utf8");
+  const [, source, output] = /```ts\n([^]*?)```(?:[^]*?```text\n([^]*?)```)?/.exec(readme) ?? [];
+  assert.ok(source, `libs/${lib}/README.md has no example.`);
+  return { source, output };
+}
+
+/** Compiles the example strictly, with the packages' own declarations checked too, and runs it. */
+export async function runExample(project, { source, output }) {
+  const modules = join(ROOT, "node_modules");
+  const compilerOptions = {
+    strict: true,
+    module: "nodenext",
+    target: "es2023",
+    types: ["node"],
+    typeRoots: [join(modules, "@types")],
+  };
+  writeFileSync(join(project, "example.ts"), source);
+  writeFileSync(join(project, "tsconfig.json"), JSON.stringify({ compilerOptions, files: ["example.ts"] }));
+  await run([process.execPath, join(modules, "typescript/bin/tsc")], project);
+  for (const node of NODES) {
+    const printed = await run([node, "example.js"], project, { TODO_DIR: scratch(), HOME: scratch() });
+    if (output !== undefined) assert.equal(printed.trimEnd(), output.trimEnd());
+  }
+}
+
+/** Writing needs the native lock, and importing a file of the bundle that loads late. */
+export async function runCli(bin) {
+  for (const node of NODES) {
+    const dir = scratch();
+    const docket = (...args) => run([node, bin, ...args], dir, { TODO_DIR: dir });
+    await docket("add", "Water the plants");
+    assert.match(await docket("list"), /Water the plants/);
+    assert.match(await docket("import", fixture("checklists/03-nested-no-groups.md")), /^Imported 4 todos/);
+  }
+}
+
+/** pi starts with no warning, the model adds a todo, `/todo` imports more, and the next session is told. */
+export async function runExtension({ model, startPi, runPi }) {
+  const pi = await startPi({ extensions: [] });
+  model.push(call("todo", { action: "add", title: "Rotate the certificates" }), "Noted.");
+  assert.match((await pi.prompt("Remember this")).toolResults[0].text, /td-\w{8}/);
+  const { notifications } = await pi.command(`/todo import "${fixture("checklists/03-nested-no-groups.md")}"`);
+  assert.match(notifications[0].message, /^Imported 4 todos/);
+  assert.deepEqual([pi.errors, pi.stderr()], [[], ""]);
+
+  assert.equal((await runPi(["-p", "hello"], { extensions: [] })).code, 0);
+  assert.match(systemOf(model.requests.at(-1)), /## Open TODOs[^]*Rotate the certificates/);
+}
