@@ -115,7 +115,19 @@ function query(
   });
 }
 
-const archiveInOrder = (view: View) => archivedTodos(view, sortedArchive(view.archive.all()));
+/** Computes once for each state of the two files, so that paging and filtering a long archive stay quick. */
+function perState(compute: (view: View) => readonly Todo[]): (view: View) => readonly Todo[] {
+  const results = remember<readonly Todo[], WeakMap<object, readonly Todo[]>>(() => new WeakMap());
+  return (view) => {
+    const [byLive, live] = [results(view.archive.all()), view.live.all()];
+    const result = byLive.get(live) ?? compute(view);
+    byLive.set(live, result);
+    return result;
+  };
+}
+
+const archiveInOrder = perState((view) => archivedTodos(view, sortedArchive(view.archive.all())));
+const allByClosing = perState((view) => [...archiveInOrder(view), ...view.live.all()].sort(newestClosedFirst));
 
 export const list = (context: Context, filter: ListFilter = {}): Page =>
   query(context, filter, (view, now) => {
@@ -127,9 +139,7 @@ export const list = (context: Context, filter: ListFilter = {}): Page =>
 
 /** Done todos, live and archived, newest closed first. */
 export const finished = (context: Context, filter: ListFilter = {}): Page =>
-  query(context, { status: "done", ...filter }, (view) =>
-    [...archiveInOrder(view), ...view.live.all()].sort(newestClosedFirst),
-  );
+  query(context, { status: "done", ...filter }, allByClosing);
 
 /** Lists the todos that have every word, whatever their status: active ones first, and the archive last. */
 export function search(context: Context, text: string, filter: ListFilter = {}): Page {

@@ -1,14 +1,15 @@
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { ROOT } from "./paths.js";
 
 const load = (path) => import(pathToFileURL(join(ROOT, path)).href);
 
 /**
- * Loads the built extension with pi's real components and theme, but no terminal and no session. The store is TODO_DIR.
- * For Node itself, as in a benchmark: jest cannot load pi's modules.
+ * Loads the built extension with pi's real components and theme, but no terminal and no session. It points this
+ * process at the store in `dir`. For Node itself, as in a benchmark: jest cannot load pi's modules.
  */
-export async function loadHeadless({ cwd = "/", rows = 24 } = {}) {
+export async function loadHeadless({ dir, cwd = "/", rows = 24 }) {
+  process.env.TODO_DIR = resolve(dir);
   const tui = await load("node_modules/@earendil-works/pi-tui/dist/index.js");
   const agent = await load("node_modules/@earendil-works/pi-coding-agent/dist/modes/interactive/theme/theme.js");
   const { activate } = await load("dist/pi/extension.js");
@@ -34,10 +35,10 @@ export async function loadHeadless({ cwd = "/", rows = 24 } = {}) {
     terminal: screen.terminal,
     /** Runs `/todo`, and resolves to the panel: `render(width)`, `handleInput(bytes)` and `dispose()`. */
     openPanel: () =>
-      new Promise((resolve, reject) => {
+      new Promise((opened, reject) => {
         const custom = (create) =>
           new Promise((close) =>
-            resolve(Object.assign(create(screen, agent.theme, tui.getKeybindings(), close), { focused: true })),
+            opened(Object.assign(create(screen, agent.theme, tui.getKeybindings(), close), { focused: true })),
           );
         commands.get("todo").handler("", context({ custom })).catch(reject);
       }),

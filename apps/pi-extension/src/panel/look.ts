@@ -1,8 +1,10 @@
 import type { Theme, ThemeColor } from "@earendil-works/pi-coding-agent";
 import type { Input } from "@earendil-works/pi-tui";
+import { printable } from "@pi-docket/domain";
 import type { Host } from "../host";
 
 const RESET = "\x1b[0m";
+const PASTE = { start: "\x1b[200~", end: "\x1b[201~" };
 const END_KEY = "\x1b[F";
 
 /** Text in the active theme, measured in terminal columns. */
@@ -70,6 +72,10 @@ export class Look {
 
   input(value: string, prompt: string, placeholder: string): Input {
     const input = new this.host.tui.Input({ prompt, placeholder, placeholderStyle: (text) => this.paint("dim", text) });
+    const handle = input.handleInput.bind(input);
+    // pi's Input would run pasted lines together, and draw pasted escape codes.
+    input.handleInput = (data) =>
+      handle(data.startsWith(PASTE.start) ? PASTE.start + printable(data).replaceAll("\n", " ") + PASTE.end : data);
     input.setValue(value);
     input.handleInput(END_KEY);
     return input;

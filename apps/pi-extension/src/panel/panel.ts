@@ -4,7 +4,7 @@ import { drawFrame, type Frame, type Message } from "./frame";
 import { ListScreen } from "./list-screen";
 import { clamp } from "./look";
 import { type Action, actionFor, type Outcome, type Popup, type Screen, type Shell } from "./shell";
-import { activeListing, TABS } from "./tabs";
+import { activeListing, tabCounts, TABS } from "./tabs";
 
 const POLL_MS = 400;
 const MAX_MESSAGE = 1000;
@@ -176,7 +176,7 @@ export class Panel implements Component, Focusable {
     const { backlog, program } = this.options;
     this.seen = this.moment();
     this.screen.refresh(select);
-    this.counts = TABS.map(({ counted }) => counted && backlog.list({ ...counted, limit: 1 }).total);
+    this.counts = tabCounts(backlog);
     const notices = backlog.notices().map((notice) => adviceLine(notice, program));
     const done = this.message?.color === "success" ? [this.message.text] : [];
     if (notices.length) this.say([...done, ...notices].join(" "), "warning");

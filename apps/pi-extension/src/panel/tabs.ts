@@ -1,4 +1,4 @@
-import type { ListFilter } from "@pi-docket/backlog";
+import type { Backlog, ListFilter } from "@pi-docket/backlog";
 import { label, NO_PROJECT } from "@pi-docket/prompt";
 import { archiveListing } from "./archive-listing";
 import type { Listing } from "./listing";
@@ -35,3 +35,12 @@ export const TABS: Tab[] = [
   { name: "Projects", listing: projectListing },
   { name: "Config", listing: settingListing },
 ];
+
+/** There are none while the store cannot be read, which the screen itself explains. */
+export function tabCounts(backlog: Backlog): (number | undefined)[] {
+  try {
+    return TABS.map(({ counted }) => counted && backlog.list({ ...counted, limit: 1 }).total);
+  } catch {
+    return [];
+  }
+}

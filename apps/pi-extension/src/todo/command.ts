@@ -11,6 +11,7 @@ const terminalOf = (ctx: ExtensionContext, program: string): Terminal => ({
   cwd: ctx.cwd,
   source: "slash",
   columns: ctx.mode === "tui" ? process.stdout.columns - MARGIN : undefined,
+  colors: ctx.mode === "tui",
   asksUnprompted: true,
   ...(ctx.hasUI && {
     confirm: (title, body) => ctx.ui.confirm(title, body),

@@ -1,0 +1,57 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { ROOT, runDocket, runNode, runScript, scratch } from "../src";
+
+test("no line of the panel or a tool row is too wide, or drives the terminal, at 1 to 200 columns", async () => {
+  const { code, stdout, stderr } = await runNode([join(ROOT, "tools/e2e/tests/panel-widths.js")], { dir: scratch() });
+  expect({ code, stderr }).toEqual({ code: 0, stderr: "" });
+  expect(Number(stdout)).toBeGreaterThan(50_000);
+});
+
+/** Runs `steps` with the panel open on 500 live todos and an archive, and resolves to what they `report`. */
+async function drive(steps) {
+  const dir = scratch();
+  const items = Array.from({ length: 501 }, (_, index) => `- [${index < 500 ? " " : "x"}] Task ${index + 1}`);
+  writeFileSync(join(dir, "list.md"), items.join("\n"));
+  await runDocket(["import", join(dir, "list.md")], { dir });
+  await runDocket(["prune", "--all"], { dir });
+  const { stdout, stderr } = await runScript(
+    `import fs from "node:fs";
+    import { syncBuiltinESMExports } from "node:module";
+    import { loadHeadless } from "${pathToFileURL(join(ROOT, "tools/e2e/src/index.js"))}";
+    let hasReadArchive = false;
+    const { openSync } = fs;
+    fs.openSync = (path, ...rest) => {
+      hasReadArchive ||= String(path).endsWith("todo-archive.json");
+      return openSync(path, ...rest);
+    };
+    syncBuiltinESMExports();
+    const { tui, openPanel } = await loadHeadless({ dir: process.env.TODO_DIR });
+    const panel = await openPanel();
+    const screen = () => panel.render(160).map(tui.stripTerminalSequences).join("\\n");
+    const press = (...keys) => keys.map((key) => (panel.handleInput(key), screen())).at(-1);
+    const report = (...values) => console.log(JSON.stringify(values));
+    ${steps}`,
+    { dir },
+  );
+  expect(stderr).toBe("");
+  return JSON.parse(stdout);
+}
+
+test("the archive is not read until a tab lists it", async () => {
+  const [before, done, after] = await drive(`
+    const back = "\\x1b[Z";
+    press("\\x1b[C", "\\x1b", "4", "\\t", back, back, back, back);
+    report(hasReadArchive, press(back), hasReadArchive);`);
+  expect([before, after]).toEqual([false, true]);
+  expect(done).toContain("Task 501");
+});
+
+test("the selection follows its todo from the last page to the first", async () => {
+  const [last, first] = await drive(`report(press("\\x1b[F"), press("\\r", "i", "h"));`);
+  const [, title] = /│ › ○ (Task \d+) /.exec(last);
+  expect(last).toContain("500 of 500");
+  expect(first).toContain(`│ › ○ ${title} `);
+  expect(first).toContain(" 1 of 500");
+});
