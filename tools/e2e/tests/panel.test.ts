@@ -215,14 +215,13 @@ test("the panel steps aside for a dialog, and comes back as it was", async () =>
   const { model, docket, ids, submit, openPanel, selected, press, waitFor } = await start();
   await docket("done", ids[0]);
   await docket("prune", "--all");
-  await docket("config", "set", "prune.hardAgeDays", "0");
   const reply = Promise.withResolvers();
   model.push(() => reply.promise);
   await submit("clean up");
   await openPanel();
   await press("Down");
   await selected(TITLES[2]);
-  reply.resolve(call("todo", { action: "prune", hard: true, confirm: true }));
+  reply.resolve(call("todo", { action: "prune", hard: true, confirm: true, all: true }));
   expect(await waitFor("for good?")).not.toContain(OPEN);
   await press("Escape");
   await selected(TITLES[2]);
