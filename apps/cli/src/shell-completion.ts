@@ -24,7 +24,7 @@ compdef _docket docket`,
   [
     "fish",
     `complete -c docket -n '__fish_seen_subcommand_from import export' -F
-complete -c docket -f -a '(docket --complete (commandline -opc)[2..] (commandline -ct | string collect --allow-empty))'`,
+complete -c docket -f -a '(docket --complete (commandline -opc)[2..] "$(commandline -ct)")'`,
   ],
 ]);
 
