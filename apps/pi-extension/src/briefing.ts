@@ -18,7 +18,15 @@ export interface Informant<Told> {
 /** For a tool result's `details`: records what the result tells the model. */
 export const telling = (topic: string, told: unknown) => ({ docket: { [topic]: told } });
 
-function toldIn(entry: SessionEntry, topic: string): unknown[] {
+/** The hidden message that tells the model `text`. */
+export const briefing = (text: string, details: ReturnType<typeof telling>) => ({
+  customType: MESSAGE_TYPE,
+  content: `<docket>\n${text}\n</docket>`,
+  display: false,
+  details,
+});
+
+export function toldIn(entry: SessionEntry, topic: string): unknown[] {
   const message = entry.type === "custom_message" ? entry : entry.type === "message" ? entry.message : undefined;
   const details: unknown = message && "details" in message ? message.details : undefined;
   return isObject(details) && isObject(details.docket) && details.docket[topic] !== undefined
@@ -40,13 +48,7 @@ export function keepModelInformed(extension: Extension, informants: readonly Inf
       texts.push(news.text);
       docket[informant.topic] = news.told;
     }
-    if (texts.length === 0) return undefined;
-    return {
-      customType: MESSAGE_TYPE,
-      content: `<docket>\n${texts.join("\n\n")}\n</docket>`,
-      display: false,
-      details: { docket },
-    };
+    return texts.length > 0 ? briefing(texts.join("\n\n"), { docket }) : undefined;
   }
 
   pi.on("before_agent_start", async (_, ctx) => ({ message: await compose(ctx, "prompt") }));

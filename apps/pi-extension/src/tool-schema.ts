@@ -1,3 +1,6 @@
+import type { AgentToolResult } from "@earendil-works/pi-coding-agent";
+import { explain } from "@pi-docket/domain";
+import { withoutClosingTags } from "@pi-docket/prompt";
 import * as Type from "@sinclair/typebox";
 
 /** A plain `enum`, which every provider takes and which costs fewer characters than a union. */
@@ -6,3 +9,10 @@ export const stringEnum = <Word extends string>(words: readonly Word[]) =>
 
 /** Chat completions has no error flag, so a failure must say that it is one. */
 export const FAILED = "Failed:";
+
+export const failure = (error: unknown, program: string): Error =>
+  new Error(withoutClosingTags(`${FAILED} ${explain(error, program)}`), { cause: error });
+
+/** A result's data for scripts, as plain JSON. */
+export const structured = (data: object) =>
+  JSON.parse(JSON.stringify(data)) as AgentToolResult<unknown>["structuredContent"];

@@ -108,7 +108,7 @@ describe("dependencies", () => {
 
   test.each([
     [{ id: "2", status: "in_progress" }, "2 is blocked by 1"],
-    [{ id: "3", status: "done", evidence }, "3 is blocked by 1, 2"],
+    [{ id: "3", status: "done" }, "3 is blocked by 1, 2"],
     [{ id: "1", addBlockedBy: ["2"] }, "cycle: 1 → 2 → 1"],
     [{ id: "1", blockedBy: ["1"] }, "by itself"],
     [{ id: "1", blockedBy: ["7"] }, "7 does not exist"],

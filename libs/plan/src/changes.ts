@@ -3,6 +3,7 @@ import {
   assertMayEnterStatus,
   assertNoCycle,
   becameReady,
+  checkEvidence,
   isFinished,
   joinLines,
   oneLine,
@@ -22,7 +23,7 @@ import {
   unfinished,
   withoutLooseEdges,
 } from "./plan";
-import { isTitleOf, patchStep, type Proof, type StepPatch } from "./step-patch";
+import { isTitleOf, patchStep, type StepPatch, type Witness } from "./step-patch";
 
 /** A step as a change found it and left it. A new step has no `before`. */
 export interface StepChange {
@@ -41,7 +42,8 @@ export interface Outcome {
   finishes: boolean;
 }
 
-export interface Rules extends Proof {
+export interface Rules extends Witness {
+  needsEvidence: boolean;
   /** The key for a plan that this change begins. */
   newKey: string;
 }
@@ -71,9 +73,12 @@ function checkGraph(steps: Step[], changes: StepChange[]): void {
   }
 }
 
-function conclude(plan: Plan, changes: StepChange[], dropped: Step[] = []): Outcome {
+function conclude(plan: Plan, changes: StepChange[], rules: Rules, dropped: Step[] = []): Outcome {
   assertStepCount(plan.steps.length);
   checkGraph(plan.steps, changes);
+  for (const { before, after } of rules.needsEvidence ? changes : [])
+    if (after.status === "done" && (before?.status !== "done" || before.evidence !== after.evidence))
+      checkEvidence(after.evidence, after.title);
   const closed = changes.filter(({ before, after }) => isFinished(after) && !(before && isFinished(before)));
   const closedIds = closed.map(({ after }) => after.id);
   return {
@@ -92,13 +97,15 @@ export function updateSteps(plan: Plan, patches: StepPatch[], rules: Rules): Out
   for (const patch of patches) {
     // A model that fills every field gives a new step the id 0.
     const isNew = patch.id === undefined || (patch.id === "0" && patch.title && !lookupIn(plan.steps)("0"));
-    const before = isNew ? undefined : findStep(plan, patch.id ?? "", " To add a step, leave its id out.");
+    const before = isNew
+      ? undefined
+      : findStep(plan, patch.id ?? "", patch.title && " To add a step, leave its id out.");
     const id = before?.id ?? String(nextId++);
     changes.set(id, { before, after: patchStep(changes.get(id)?.after ?? before, { ...patch, id }, rules) });
   }
   const added = [...changes.values()].filter(({ before }) => !before).map(({ after }) => after);
   const steps = [...plan.steps.map((step) => changes.get(step.id)?.after ?? step), ...added];
-  return conclude({ ...plan, key: plan.key || rules.newKey, nextId, steps }, [...changes.values()]);
+  return conclude({ ...plan, key: plan.key || rules.newKey, nextId, steps }, [...changes.values()], rules);
 }
 
 /**
@@ -149,7 +156,7 @@ export function writeSteps(plan: Plan, patches: StepPatch[], rules: Rules): Outc
   });
   const base = isSamePlan ? plan : { ...NO_PLAN, key: rules.newKey };
   const dropped = unfinished(plan.steps).filter(({ id }) => !newIds.has(id));
-  return conclude({ ...base, nextId, steps: changes.map(({ after }) => after) }, changes, dropped);
+  return conclude({ ...base, nextId, steps: changes.map(({ after }) => after) }, changes, rules, dropped);
 }
 
 /** The plan without some steps, and without the edges to them. */

@@ -7,6 +7,7 @@ import {
   NO_PLAN,
   PLAN_ENTRY,
   planFromWidgetState,
+  REMINDER_ENTRY,
   replay,
   soundsFinished,
   updateSteps,
@@ -23,7 +24,7 @@ const reply = (text, stopReason = "stop") => ({
   type: "message",
   message: { role: "assistant", content: [{ text }], stopReason },
 });
-const told = (plan) => ({ type: "custom_message", details: { plan } });
+const reminder = (data) => ({ type: "custom", customType: REMINDER_ENTRY, data });
 
 /** The branch after one more change, as it comes back from the session file. */
 function record(branch, change) {
@@ -170,9 +171,9 @@ describe("other extensions' lists", () => {
 });
 
 test("a change is known only to a reader who knew what it changed", () => {
-  expect(knownRevision([told({ revision: 1 }), result("plan", { plan: { revision: 2, since: 1 } })])).toBe(2);
-  expect(knownRevision([told({ revision: 1 }), result("plan", { plan: { revision: 3, since: 2 } })])).toBe(1);
-  expect(knownRevision([result("plan", { plan: { revision: 2, since: 1 } })])).toBeUndefined();
+  expect(knownRevision([{ revision: 1 }, { revision: 2, since: 1 }])).toBe(2);
+  expect(knownRevision([{ revision: 1 }, { revision: 3, since: 2 }])).toBe(1);
+  expect(knownRevision([{ revision: 2, since: 1 }])).toBeUndefined();
 });
 
 describe("reminders", () => {
@@ -191,7 +192,7 @@ describe("reminders", () => {
       false,
       true,
     ]);
-    const reminded = [...open, told({ revision: 1, reminder: "stale" }), ...talk, ...talk, ...talk];
+    const reminded = [...open, reminder("stale"), ...talk, ...talk, ...talk];
     expect(stale(reminded)).toBe(false);
     expect(stale([...record(reminded, updating({ title: "B" })), ...talk, ...talk, ...talk])).toBe(true);
   });
@@ -212,9 +213,10 @@ describe("reminders", () => {
 
   test("a turn is forced once for a prompt, when it did work and left the plan untouched", () => {
     expect(nudged([...open, ...work])).toBe(true);
-    expect(nudged([...open, ...work, told({ revision: 1, reminder: "nudge" }), result("edit"), reply("Done.")])).toBe(
-      false,
-    );
+    expect(nudged([...open, ...work, reminder("nudge"), result("edit"), reply("Done.")])).toBe(false);
+    const ignored = [...work, reminder("nudge")];
+    expect(nudged([...open, ...ignored, ...work])).toBe(true);
+    expect(nudged([...open, ...ignored, ...ignored, ...work])).toBe(false);
     expect(nudged([...open, user, reply("Done.")])).toBe(false);
     expect(nudged([...record([...open, ...work], updating({ title: "B" })), reply("Done.")])).toBe(false);
   });

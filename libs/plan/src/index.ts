@@ -10,5 +10,5 @@ export { planFromWidgetState } from "./peers";
 export * from "./plan";
 export * from "./reminders";
 export * from "./session";
-export type { Proof, StepPatch } from "./step-patch";
+export type { StepPatch, Witness } from "./step-patch";
 export * from "./ticks";

@@ -1,11 +1,18 @@
 import { deltaIn } from "./history";
 import { hasWorkLeft, type Plan } from "./plan";
-import { type SessionEntry, toldIn, workIn } from "./session";
+import { type SessionEntry, workIn } from "./session";
+
+/** Marks in the session that a reminder was given. Its data is `"stale"` or `"nudge"`. */
+export const REMINDER_ENTRY = "docket-plan-reminder";
 
 const STALE_RUNS = 3;
 const STALE_CALLS = 20;
+/** A plan that stays untouched after this many forced turns is not what the user is working on. */
+const MAX_IGNORED_NUDGES = 2;
 
 const isPrompt = ({ message }: SessionEntry) => message?.role === "user";
+
+const isNudge = ({ customType, data }: SessionEntry) => customType === REMINDER_ENTRY && data === "nudge";
 
 /** A change to the steps. Folding the widget is none. */
 function isTouch(entry: SessionEntry): boolean {
@@ -23,7 +30,7 @@ const after = (entries: readonly SessionEntry[], isMark: (entry: SessionEntry) =
 export function isStale(plan: Plan, branch: readonly SessionEntry[], isBetweenRuns: boolean): boolean {
   if (!hasWorkLeft(plan)) return false;
   const stretch = after(branch, isTouch);
-  if (stretch.some((entry) => toldIn(entry)?.reminder)) return false;
+  if (stretch.some(({ customType }) => customType === REMINDER_ENTRY)) return false;
   if (stretch.reduce((calls, entry) => calls + workIn(entry), 0) >= STALE_CALLS) return true;
   const runs = stretch.filter(isPrompt).length;
   if (!isBetweenRuns || runs === 0) return false;
@@ -55,7 +62,8 @@ const textIn = (content: unknown) =>
 /** Whether to force one more turn: the run did work, sounds finished and left the plan untouched. Once for each prompt. */
 export function needsNudge(plan: Plan, branch: readonly SessionEntry[]): boolean {
   const run = after(branch, isPrompt);
-  if (!hasWorkLeft(plan) || run.some((entry) => isTouch(entry) || toldIn(entry)?.reminder === "nudge")) return false;
+  if (!hasWorkLeft(plan) || run.some((entry) => isTouch(entry) || isNudge(entry))) return false;
+  if (after(branch, isTouch).filter(isNudge).length >= MAX_IGNORED_NUDGES) return false;
   const reply = run.findLast(({ message }) => message?.role === "assistant")?.message;
   return run.some((entry) => workIn(entry) > 0) && soundsFinished(textIn(reply?.content));
 }

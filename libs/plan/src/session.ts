@@ -1,5 +1,3 @@
-import { isObject } from "@pi-docket/domain";
-
 /** As much of a pi session entry as the plan reads. */
 export interface SessionEntry {
   type: string;
@@ -7,7 +5,6 @@ export interface SessionEntry {
   timestamp?: string;
   customType?: string;
   data?: unknown;
-  details?: unknown;
   message?: {
     role: string;
     content?: unknown;
@@ -28,26 +25,16 @@ export function workIn({ message }: SessionEntry): number {
   return [message.toolName ?? "", ...(message.nestedCalls?.calls ?? []).map(({ name }) => name)].filter(isWork).length;
 }
 
-/** What a tool result or a hidden message told the model about the plan. It is kept in their details, under `plan`. */
+/** What a tool result or a hidden message told the model about the plan. */
 export interface PlanTold {
   revision: number;
   /** Present when only a change was told: the revision that it changed. */
   since?: number;
-  reminder?: "stale" | "nudge";
 }
 
-export function toldIn(entry: SessionEntry): PlanTold | undefined {
-  const details = entry.message?.details ?? entry.details;
-  const told = isObject(details) ? details.plan : undefined;
-  return isObject(told) && typeof told.revision === "number" ? (told as unknown as PlanTold) : undefined;
-}
-
-/** The last revision that a reader of `entries` has the whole of. */
-export function knownRevision(entries: readonly SessionEntry[]): number | undefined {
-  let known: number | undefined;
-  for (const entry of entries) {
-    const told = toldIn(entry);
-    if (told && (told.since === undefined || told.since === known)) known = told.revision;
-  }
-  return known;
-}
+/** The last revision that a reader of all this has the whole of. */
+export const knownRevision = (history: readonly PlanTold[]): number | undefined =>
+  history.reduce<number | undefined>(
+    (known, told) => ((told?.since ?? known) === known ? told?.revision : known),
+    undefined,
+  );

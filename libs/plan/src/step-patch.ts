@@ -32,9 +32,7 @@ export interface StepPatch extends BlockerEdit {
   unset?: (typeof CLEARABLE)[number][];
 }
 
-/** What it takes to finish a step. */
-export interface Proof {
-  needsEvidence: boolean;
+export interface Witness {
   /** Whether another tool has run since the step entered the plan. Not asked of a person. */
   sawWork?: (step: Step | undefined) => boolean;
 }
@@ -56,19 +54,19 @@ function mergeMetadata(current: Step["metadata"], patch: Step["metadata"]): Step
   return merged;
 }
 
-function closing(before: Step | undefined, { title, status }: Step, evidence: string | undefined, proof: Proof) {
+function closing(before: Step | undefined, { title, status }: Step, evidence: string | undefined, witness: Witness) {
   if (!isFinished({ status })) return { evidence: undefined, unverified: undefined };
-  if (before?.status === status && !evidence) return {};
+  if (before?.status === status && !evidence) return witness.sawWork ? {} : { unverified: undefined };
   if (status === "cancelled")
     return { evidence: assertLength("evidence", evidence ?? "", LIMITS.evidence), unverified: undefined };
   return {
-    evidence: evidence || proof.needsEvidence ? checkEvidence(evidence, title) : undefined,
-    unverified: proof.sawWork?.(before) === false,
+    evidence: evidence && checkEvidence(evidence, title),
+    unverified: witness.sawWork?.(before) === false,
   };
 }
 
-/** The step after a patch, or a new one. Checks what can be checked on one step: blockers are the caller's part. */
-export function patchStep(before: Step | undefined, patch: StepPatch & { id: string }, proof: Proof): Step {
+/** The step after a patch, or a new one. Checks what can be checked on one step: blockers and missing evidence are the caller's part. */
+export function patchStep(before: Step | undefined, patch: StepPatch & { id: string }, witness: Witness): Step {
   const status = patch.status ?? before?.status ?? "open";
   if (before?.status === "cancelled" && (status === "in_progress" || status === "done"))
     throw new TodoError("INVALID", `Step ${oneLine(before.id)} is cancelled. Set it to open before working on it.`);
@@ -80,5 +78,5 @@ export function patchStep(before: Step | undefined, patch: StepPatch & { id: str
   if (patch.notes) step.notes = assertLength("notes", patch.notes, MAX_DETAIL);
   if (patch.metadata) step.metadata = mergeMetadata(step.metadata, patch.metadata);
   step.blockedBy = editBlockers(step.blockedBy, patch);
-  return tidy({ ...step, ...closing(before, step, patch.evidence, proof) });
+  return tidy({ ...step, ...closing(before, step, patch.evidence, witness) });
 }

@@ -6,8 +6,8 @@ const string = { type: "string" };
 export const planToolSpec = (name = "plan") => ({
   name,
   description:
-    "Checklist for the job in hand. write replaces it; update patches steps by id, adds those with none; load reads Markdown; carry moves unfinished steps to the backlog; clear only if asked.",
-  promptGuidelines: [`For multi-step work keep ${name} current; done needs evidence of what you checked.`],
+    "Checklist for the job in hand. write replaces it; update patches steps by id, adds those with none; load reads Markdown; carry makes open steps todos; clear only if asked.",
+  promptGuidelines: [`Keep ${name} current in multi-step work; done needs evidence of what you checked.`],
   parameters: {
     type: "object",
     properties: {

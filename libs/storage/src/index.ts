@@ -1,8 +1,10 @@
 export type { Header } from "./collections";
+export { readChecklistFile, rewriteChecklistFile } from "./checklist-file";
 export { decodeText, parseJson } from "./decode";
 export { attempt, readFile, sleep, writeDurably } from "./files";
 export type { Change, Entry, Intent } from "./journal";
 export { findWorkingTree, resolvePath, type WorkingTree } from "./location";
+export { PlanShelf } from "./plan-shelf";
 export type { StrayTodo } from "./side-files";
 export { openStore, type Store } from "./store";
 export type { Rows } from "./table";

@@ -1,11 +1,10 @@
-import type { AgentToolResult, ToolDefinition } from "@earendil-works/pi-coding-agent";
-import { explain } from "@pi-docket/domain";
-import { todoToolText, withoutClosingTags } from "@pi-docket/prompt";
+import type { ToolDefinition } from "@earendil-works/pi-coding-agent";
+import { todoToolText } from "@pi-docket/prompt";
 import * as Type from "@sinclair/typebox";
 import { telling } from "../briefing";
 import type { Extension } from "../extension";
 import { toolRows } from "../tool-rows";
-import { FAILED } from "../tool-schema";
+import { failure, structured } from "../tool-schema";
 import { ACTIONS } from "./actions";
 import { modelBacklog } from "./backlogs";
 import { TOPIC } from "./open-block";
@@ -14,8 +13,6 @@ import { parameters, type Parameters, repairArguments } from "./parameters";
 export function todoTool(extension: Extension): ToolDefinition<typeof parameters> {
   const name = extension.toolName("todo");
   const program = `/${extension.commandName("todo")}`;
-  const failure = (error: unknown) =>
-    new Error(withoutClosingTags(`${FAILED} ${explain(error, program)}`), { cause: error });
   return {
     name,
     label: "Todo",
@@ -27,7 +24,7 @@ export function todoTool(extension: Extension): ToolDefinition<typeof parameters
       try {
         return repairArguments(args);
       } catch (error) {
-        throw failure(error);
+        throw failure(error, program);
       }
     },
     async execute(_id, repaired, signal, _onUpdate, ctx) {
@@ -41,10 +38,10 @@ export function todoTool(extension: Extension): ToolDefinition<typeof parameters
         return {
           content: [{ type: "text", text }],
           details: changed ? telling(TOPIC, backlog.toldAbout(changed)) : {},
-          structuredContent: JSON.parse(JSON.stringify(data)) as AgentToolResult<unknown>["structuredContent"],
+          structuredContent: structured(data),
         };
       } catch (error) {
-        throw failure(error);
+        throw failure(error, program);
       }
     },
   };

@@ -1,0 +1,97 @@
+import { isFinished, listSome, oneLine, plural, quoted } from "@pi-docket/domain";
+import {
+  blockersOf,
+  type Plan,
+  progressOf,
+  readySteps,
+  sections,
+  type Step,
+  unfinished,
+  upcoming,
+} from "@pi-docket/plan";
+
+const MAX_LISTED = 100;
+
+/** How a step shows: an open one is ready or blocked. In the order in which `/todos` lists them. */
+export const LOOKS = {
+  in_progress: { mark: "⏵", name: "In progress" },
+  ready: { mark: "○", name: "Ready" },
+  blocked: { mark: "⊘", name: "Blocked" },
+  done: { mark: "✓", name: "Done" },
+  cancelled: { mark: "✗", name: "Cancelled" },
+};
+export type Look = keyof typeof LOOKS;
+
+export const lookOf = (step: Step, plan: Plan): Look =>
+  step.status !== "open" ? step.status : blockersOf(step, plan).length > 0 ? "blocked" : "ready";
+
+export const stepIdList = (steps: Step[]): string => listSome(steps, 10, ({ id }) => oneLine(id));
+
+export function count(steps: Step[]): string {
+  const { done, total } = progressOf(steps);
+  return `${done}/${total}`;
+}
+
+export function remarksOn(step: Step, plan: Plan): string[] {
+  const blockers = isFinished(step) ? [] : blockersOf(step, plan);
+  return [
+    ...(blockers.length > 0 ? [`blocked by ${listSome(blockers, 3, oneLine)}`] : []),
+    ...(step.unverified ? ["unverified"] : []),
+    ...(step.owner ? [`@${oneLine(step.owner)}`] : []),
+  ];
+}
+
+/** A plan in a few words, which for an untitled one are its next step's. */
+export function planName({ title, steps }: Plan): string {
+  const next = upcoming(steps, 1).map((step) => `, next ${quoted(oneLine(step.title, 40))}`);
+  return title ? `the plan ${quoted(title)} (${count(steps)} done)` : `a plan (${count(steps)} done${next.join("")})`;
+}
+
+function stepLine(step: Step, plan: Plan): string {
+  const evidence = step.evidence ? [oneLine(step.evidence)] : [];
+  const head = `${"  ".repeat(1 + Math.min(step.depth ?? 0, 8))}${LOOKS[lookOf(step, plan)].mark} ${oneLine(step.title, 300)}`;
+  return [`${head} [${oneLine(step.id)}]`, ...remarksOn(step, plan), ...evidence].join(" · ");
+}
+
+export interface ListingOptions {
+  byStatus: boolean;
+  /** The command that lists every step. Without it, all are listed. */
+  seeAll?: string;
+}
+
+/** The plan for the person, by group or by status. A long one shows only what is next. */
+export function listing(plan: Plan, { byStatus, seeAll }: ListingOptions): string {
+  const isCut = seeAll && plan.steps.length > MAX_LISTED;
+  const shown = new Set(isCut ? upcoming(plan.steps, MAX_LISTED) : plan.steps);
+  const parts = byStatus
+    ? Object.entries(LOOKS).map(([look, { name }]) => {
+        const steps = plan.steps.filter((step) => lookOf(step, plan) === look);
+        return { heading: `${name} (${steps.length})`, steps };
+      })
+    : sections(plan.steps).map(({ group, steps }, index) => ({
+        heading: (group ?? index) ? `${oneLine(group ?? "Other")} ${count(steps)}` : "",
+        steps,
+      }));
+  const body = parts.flatMap(({ heading, steps }) => {
+    const lines = steps.filter((step) => shown.has(step)).map((step) => stepLine(step, plan));
+    return lines.length > 0 ? [heading, ...lines] : [];
+  });
+  const ready = byStatus ? [] : readySteps(plan);
+  return [
+    `${oneLine(plan.title ?? "Plan")}: ${count(plan.steps)} done`,
+    ...body,
+    ready.length > 0 && `Ready: ${stepIdList(ready)}`,
+    isCut && `+${plan.steps.length - shown.size} more: ${seeAll}`,
+  ]
+    .filter(Boolean)
+    .join("\n");
+}
+
+/** What clearing a plan would lose. */
+export function lossOf({ steps }: Plan): string {
+  const left = unfinished(steps);
+  const titles = listSome(left, 5, ({ title }) => quoted(oneLine(title, 60)));
+  return left.length > 0
+    ? `This drops ${plural(left.length, "unfinished step")}: ${titles}.`
+    : "Every step is finished.";
+}

@@ -1,0 +1,101 @@
+import type { ThemeColor } from "@earendil-works/pi-coding-agent";
+import { oneLine } from "@pi-docket/domain";
+import { type GroupRow, outline, type Plan, progressOf, type StepRow } from "@pi-docket/plan";
+import type { Host } from "../host";
+import { count, type Look, lookOf, LOOKS, remarksOn } from "./listing";
+
+const BAR_CELLS = 10;
+const MAX_INDENT = 4;
+/** The columns of a title that its remarks may not take. */
+const MIN_TITLE = 16;
+
+const COLORS: Record<Look, [mark: ThemeColor, title: ThemeColor]> = {
+  in_progress: ["accent", "accent"],
+  ready: ["muted", "text"],
+  blocked: ["warning", "muted"],
+  done: ["success", "dim"],
+  cancelled: ["dim", "dim"],
+};
+
+export interface Canvas {
+  width: number;
+  /** The most lines, at least 3. */
+  height: number;
+  paint(color: ThemeColor, text: string): string;
+  tui: Pick<Host["tui"], "truncateToWidth" | "visibleWidth">;
+  /** The group that was last clicked, which stays in view. */
+  focus?: string;
+  hint?: string;
+}
+
+export interface WidgetLine {
+  text: string;
+  /** What a click toggles: a group, or with none the whole widget. */
+  toggles?: { group?: string };
+}
+
+const arrow = (isClosed: boolean) => (isClosed ? "▸" : "▾");
+
+/** Cuts the middle first, so that counts and marks survive a long title. */
+function fit({ width, tui }: Canvas, start: string, middle: string, end = ""): string {
+  const room = Math.max(width - tui.visibleWidth(start + end), MIN_TITLE);
+  return tui.truncateToWidth(start + tui.truncateToWidth(middle, room, "…") + end, width, "…");
+}
+
+function stepLine({ step, heading }: StepRow, plan: Plan, canvas: Canvas): string {
+  const { paint } = canvas;
+  const look = lookOf(step, plan);
+  const [markColor, titleColor] = COLORS[look];
+  const indent = "  ".repeat((heading ? 2 : 1) + Math.min(step.depth ?? 0, MAX_INDENT));
+  // Numbers are shown, since blockers and commands name them. A checklist's ids only repeat the title.
+  const id = /^\w{1,6}$/.test(step.id) && !step.tick ? paint("dim", `${step.id} `) : "";
+  const title = oneLine((look === "in_progress" && step.activeForm) || step.title, 300);
+  const remarks = remarksOn(step, plan)
+    .map((remark) => ` · ${remark}`)
+    .join("");
+  const mark = paint(step.unverified ? "warning" : markColor, LOOKS[look].mark);
+  return fit(
+    canvas,
+    `${indent}${mark} ${id}`,
+    paint(titleColor, title),
+    remarks && paint(step.unverified ? "warning" : "dim", remarks),
+  );
+}
+
+function groupLine({ group, steps, isCollapsed }: GroupRow, canvas: Canvas): string {
+  const { paint } = canvas;
+  const { done, total } = progressOf(steps);
+  const tally = paint(done === total ? "success" : "muted", ` ${count(steps)}`);
+  return fit(canvas, paint("muted", `  ${arrow(isCollapsed)} `), paint("mdHeading", oneLine(group)), tally);
+}
+
+function headLine({ title = "Plan", steps, folded }: Plan, canvas: Canvas): string {
+  const { paint, width, tui, hint } = canvas;
+  const { done, total } = progressOf(steps);
+  const filled = Math.floor((done / Math.max(total, 1)) * BAR_CELLS);
+  const bar =
+    width < 50 ? "" : ` ${paint("success", "━".repeat(filled))}${paint("dim", "─".repeat(BAR_CELLS - filled))}`;
+  const unverified = steps.filter((step) => step.unverified).length;
+  const tally =
+    paint("muted", ` ${done}/${total}`) + (unverified ? paint("warning", ` · ${unverified} unverified`) : "");
+  const line = fit(canvas, paint("muted", `${arrow(folded)} `), paint("accent", oneLine(title)), bar + tally);
+  const gap = width - tui.visibleWidth(line + (hint ?? ""));
+  return hint && gap >= 2 ? line + " ".repeat(gap) + paint("dim", hint) : line;
+}
+
+/** The widget: at most `height` lines, none wider than `width`. Folded, it shows only a step in progress. */
+export function widgetLines(plan: Plan, canvas: Canvas): WidgetLine[] {
+  const active = plan.steps.filter(({ status }) => status === "in_progress").slice(0, 1);
+  const { rows, more } = plan.folded
+    ? { rows: active.map((step) => ({ step })), more: 0 }
+    : outline(plan, canvas.height - 1, canvas.focus);
+  return [
+    { text: headLine(plan, canvas), toggles: {} },
+    ...rows.map((row) =>
+      "step" in row
+        ? { text: stepLine(row, plan, canvas) }
+        : { text: groupLine(row, canvas), toggles: { group: row.group } },
+    ),
+    ...(more > 0 ? [{ text: fit(canvas, "  ", canvas.paint("dim", `+${more} more`)) }] : []),
+  ];
+}

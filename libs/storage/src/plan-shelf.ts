@@ -1,0 +1,124 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { hashText, isObject } from "@pi-docket/domain";
+import { hasWorkLeft, isPlan, type Plan } from "@pi-docket/plan";
+import { tryParse } from "./decode";
+import { listFolder, readFile, removeFile, writeDurably } from "./files";
+import { takeLock, withLock } from "./lock";
+
+/** Older untitled plans stay only in their sessions. */
+const MAX_UNTITLED = 10;
+
+const nameFor = (text: string) => hashText(text).toString(36);
+
+/**
+ * The unfinished plans of one working tree, as one session sees them: `plans/<tree>/<session>.json`. A session holds
+ * the kernel's lock on `<session>.lock` while its plan is there, so a lock that is free means that it has ended, even
+ * by a crash. Lock files come and go only under the shelf's own lock.
+ */
+export class PlanShelf {
+  private readonly dir: string;
+  private readonly own: string;
+  private readonly superseded = new Set([""]);
+  private release?: () => void;
+
+  constructor(
+    storeDir: string,
+    private readonly root: string,
+    session: string,
+  ) {
+    this.dir = join(storeDir, "plans", nameFor(root));
+    this.own = nameFor(session);
+  }
+
+  /** Takes back the plan that this session left here, if nobody has picked it up. */
+  reclaim(): void {
+    if (existsSync(this.path(this.own))) this.locked(() => this.hold());
+  }
+
+  /** Keeps the session's plan while it is unfinished. Ended sessions' copies of it, or of the one it replaces, go. */
+  keep(plan: Plan, replaced: Plan = plan): void {
+    if (!hasWorkLeft(plan) && !existsSync(this.dir)) return;
+    this.locked(() => {
+      // The same session may be open in another process, which came first.
+      if (!this.hold()) return;
+      if (hasWorkLeft(plan)) writeDurably(this.path(this.own), JSON.stringify({ version: 1, root: this.root, plan }));
+      else this.remove(this.own);
+      const keys = [plan.key, replaced.key].filter((key) => !this.superseded.has(key));
+      if (keys.length > 0) this.sweep(keys);
+    });
+  }
+
+  /** The newest plan that an ended session left and that `fits`. */
+  peek(fits: (plan: Plan) => boolean = () => true): Plan | undefined {
+    return this.others().length > 0 ? this.locked(() => this.left().find(({ plan }) => fits(plan))?.plan) : undefined;
+  }
+
+  /** Like `peek`, but the plan becomes this session's, so that no other gets it too. */
+  take(fits: (plan: Plan) => boolean = () => true): Plan | undefined {
+    if (this.others().length === 0) return undefined;
+    return this.locked(() => {
+      const found = this.left().find(({ plan }) => fits(plan));
+      if (!found || !this.hold()) return undefined;
+      writeDurably(this.path(this.own), found.bytes);
+      this.remove(found.name);
+      return found.plan;
+    });
+  }
+
+  /** True only the first time that this working tree is asked about `text`. */
+  isFirstSight(text: string): boolean {
+    const marker = this.path(nameFor(text), "seen");
+    return !existsSync(marker) && this.locked(() => !existsSync(marker) && Boolean(writeDurably(marker, "")));
+  }
+
+  /** Leaves the plan for the next session. */
+  close(): void {
+    this.release?.();
+    this.release = undefined;
+  }
+
+  private path(name: string, extension = "json"): string {
+    return join(this.dir, `${name}.${extension}`);
+  }
+
+  private locked<Result>(work: () => Result): Result {
+    return withLock(this.path("shelf", "lock"), work);
+  }
+
+  private hold(): boolean {
+    return Boolean((this.release ??= takeLock(this.path(this.own, "lock"))));
+  }
+
+  private remove(name: string): void {
+    if (name === this.own) this.close();
+    removeFile(this.path(name));
+    removeFile(this.path(name, "lock"));
+  }
+
+  private others(): string[] {
+    return listFolder(this.dir).flatMap(
+      (file) => /^\w+(?=\.json$)/.exec(file)?.filter((name) => name !== this.own) ?? [],
+    );
+  }
+
+  /** Newest first. A file that is no plan of this version is left alone. */
+  private left(): { name: string; plan: Plan; bytes: Buffer; modified: Date }[] {
+    const found = this.others().flatMap((name) => {
+      const release = takeLock(this.path(name, "lock"));
+      release?.();
+      const file = release && readFile(this.path(name));
+      const saved = tryParse(file?.bytes.toString() ?? "");
+      const isOurs = isObject(saved) && saved.version === 1 && saved.root === this.root;
+      return file && isOurs && isPlan(saved.plan) ? [{ name, plan: saved.plan, ...file }] : [];
+    });
+    return found.sort((a, b) => b.modified.getTime() - a.modified.getTime());
+  }
+
+  private sweep(keys: string[]): void {
+    let untitled = 0;
+    for (const { name, plan } of this.left())
+      if (keys.includes(plan.key) || (!plan.title && ++untitled >= MAX_UNTITLED)) this.remove(name);
+    for (const key of keys) this.superseded.add(key);
+  }
+}

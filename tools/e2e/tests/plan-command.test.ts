@@ -1,0 +1,80 @@
+import { chmodSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { createWorld, planCall, play, stepsOf } from "../src";
+
+const { write, update } = planCall;
+
+async function start() {
+  const world = await createWorld();
+  const pi = await world.startPi();
+  const say = async (line) => (await pi.command(line)).notifications.map(({ message }) => message).join("\n");
+  return { world, pi, say, path: join(world.sandbox.cwd, "my tasks.md") };
+}
+
+test("/tasks lists by group and /todos by status, in RPC, print and JSON modes", async () => {
+  const { world, pi, say } = await start();
+  expect(await say("/tasks")).toContain("No plan");
+  await play(
+    world,
+    pi,
+    write(
+      { title: "Dig", group: "Bed" },
+      { title: "Sow", group: "Bed", blockedBy: [1] },
+      { title: "Buy", group: "Shop", owner: "ana" },
+    ),
+    update({ id: 1, status: "in_progress" }),
+  );
+  const byGroup =
+    "Plan: 0/3 done\nBed 0/2\n  ⏵ Dig [1]\n  ⊘ Sow [2] · blocked by 1\nShop 0/1\n  ○ Buy [3] · @ana\nReady: 3";
+  expect(await say("/tasks")).toBe(byGroup);
+  expect(await say("/todos")).toMatch(/In progress \(1\)\n.*Dig.*\nReady \(1\)\n.*Buy.*\nBlocked \(1\)\n.*Sow/);
+  await pi.stop();
+  for (const mode of [["-p"], ["--mode", "json"]])
+    expect((await world.runPi(["--continue", ...mode, "/tasks"])).stderr).toBe(`${byGroup}\n`);
+  expect((await world.runPi(["--continue", "-p", "/tasks clear"])).stderr).toContain("run /tasks clear --yes");
+});
+
+test("the person's tick needs no evidence but respects blockers, and mistakes are named", async () => {
+  const { world, pi, say } = await start();
+  await play(world, pi, write("Dig", { title: "Sow", blockedBy: [1] }));
+  expect(await say("/tasks done 2")).toContain("2 is blocked by 1");
+  expect(await say("/tasks done 1 9")).toBe('The plan has no step "9".');
+  expect(await say("/tasks dome 1")).toContain("Did you mean done?");
+  expect(await say("/tasks save")).toContain("not loaded from a file");
+  expect(await say("/tasks load nowhere.md")).toMatch(/Could not read .*nowhere.md: no such file/);
+  expect(await say("/tasks load .")).toContain("is not a file");
+  expect(await say("/tasks done #1")).toBe("Done: 1 (1/2). Now ready: 2.");
+  expect(await say("/tasks carry")).toMatch(/Carried 1 step to the backlog: \[td-\w+\] Sow/);
+  expect(await stepsOf(world, pi)).toEqual(["1 Dig done"]);
+});
+
+test("/tasks save changes only the ticks, in any encoding, and refuses a file whose steps changed", async () => {
+  const { say, path } = await start();
+  const text = (mark) => `\ufeff---\r\ntitle: 図\r\n---\r\n\r\n* [${mark}] Café [ ]  \r\n\t- [-] Odd\n1. [X] Old`;
+  const encodings = [
+    (s) => Buffer.from(s),
+    (s) => Buffer.from(s, "utf16le"),
+    (s) => Buffer.from(s, "utf16le").swap16(),
+  ];
+  for (const encode of encodings) {
+    writeFileSync(path, encode(text(" ")));
+    chmodSync(path, 0o664);
+    await say("/tasks clear --yes");
+    expect(await say("/tasks load my tasks.md")).toMatch(
+      /^Loaded the plan "図" \(1\/3 done\)\.\nLoaded as open: 1 step/,
+    );
+    await say("/tasks done cafe");
+    expect(await say("/tasks save")).toContain("Saved 1 tick");
+    expect(readFileSync(path)).toEqual(encode(text("x")));
+    expect(statSync(path).mode & 0o777).toBe(0o664);
+  }
+
+  const changed = `${text("x")}\n- [ ] New`;
+  writeFileSync(path, changed);
+  await say("/tasks done odd");
+  expect(await say("/tasks save")).toContain("have changed");
+  expect(readFileSync(path, "utf8")).toBe(changed);
+  await say("/tasks load");
+  await say("/tasks save");
+  expect(readFileSync(path, "utf8")).toBe(changed.replace("[-]", "[x]"));
+});
