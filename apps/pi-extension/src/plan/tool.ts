@@ -21,6 +21,7 @@ import {
 } from "@pi-docket/prompt";
 import { telling } from "../briefing";
 import type { Extension } from "../extension";
+import { toolRows } from "../tool-rows";
 import { failure, structured } from "../tool-schema";
 
 export const TOPIC = "plan";
@@ -83,8 +84,10 @@ const ACTIONS: Record<PlanAction, (session: PlanSession, request: PlanRequest) =
 
 export function planTool(extension: Extension, session: PlanSession): ToolDefinition {
   const program = `/${extension.commandName("todo")}`;
+  const name = extension.toolName("plan");
   return {
-    ...planToolSpec(extension.toolName("plan")),
+    ...planToolSpec(name),
+    ...toolRows(extension.host, name),
     label: "Plan",
     outputSchema: { type: "object", additionalProperties: true },
     // Whether a step is verified depends on what ran before the call.
