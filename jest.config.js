@@ -7,5 +7,5 @@ export default {
   testTimeout: 120_000,
   transform: { "\\.[jt]s$": ["@swc/jest", { jsc: { target: "es2022" } }] },
   // These ship only as ES modules.
-  transformIgnorePatterns: ["/node_modules/(?!lowdb|@exodus|fast-string-)"],
+  transformIgnorePatterns: ["/node_modules/(?!lowdb|@exodus|fast-string-|@earendil-works/pi-tui|get-east-asian-width)"],
 };

@@ -1,4 +1,4 @@
-import { truncateToWidth, visibleWidth } from "@earendil-works/pi-tui";
+import { truncateToWidth, visibleWidth } from "@earendil-works/pi-tui/dist/utils.js";
 import { NO_PLAN, setCollapsed, toggle, toggleGroups } from "@pi-docket/plan";
 import fc from "fast-check";
 import { widgetLines } from "./widget-lines";
