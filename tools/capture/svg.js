@@ -53,15 +53,16 @@ function styleOf({ foreground, background, decorations }, terminal) {
   return { color, fill, attributes: attributes.join("") };
 }
 
-/** A picture of a terminal's screen, given as text with colour codes. */
-export function screenToSvg(screen, { columns, theme }) {
+/** A picture of a terminal's screen, given as text with colour codes, from `firstRow` down. */
+export function screenToSvg(screen, { columns, theme, firstRow = 0 }) {
   const terminal = TERMINALS[theme];
   const shapes = [];
-  let [column, row] = [0, 0];
+  let [column, row] = [0, -firstRow];
   for (const token of parseAnsiSequences(screen.replace(/\n$/, ""))) {
     const style = styleOf(token, terminal);
     for (const [index, run] of token.value.split("\n").entries()) {
       if (index > 0) [column, row] = [0, row + 1];
+      if (row < 0) continue;
       const left = (offset) => round(MARGIN + (column + offset) * CELL_WIDTH);
       const y = MARGIN + row * CELL_HEIGHT;
       const span = round(visibleWidth(run) * CELL_WIDTH + 0.4);

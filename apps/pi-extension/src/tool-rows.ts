@@ -8,8 +8,9 @@ type Renderers = Pick<ToolDefinition, "renderShell" | "renderCall" | "renderResu
 /** The arguments that say what a call is about. The others are shown on expand. */
 const SUBJECTS = ["id", "path", "oldName", "newName", "status", "project", "text"];
 const COUNTED = { steps: "step", items: "todo" };
-/** How many lines of a result are shown before it is expanded. An error is shown whole. */
-const PREVIEW_HEIGHTS = new Map<unknown, number>(["list", "health", "projects"].map((action) => [action, 3]));
+/** These results show their first few lines before they are expanded, the others one, and an error all. */
+const LISTS: unknown[] = ["list", "health", "projects", "update", "complete"];
+const LIST_HEIGHT = 3;
 /** Lines of a result that the person should see without asking. */
 const ALERT = /^(?:Warning|Unverified):/;
 const MAX_ARGUMENT = 2000;
@@ -82,7 +83,7 @@ export function toolRows({ tui }: Host, name: string): Renderers {
         const paint = (line: string) =>
           paintLine(theme, context.isError ? "error" : ALERT.test(line) ? "warning" : "toolOutput", line);
         if (expanded || context.isError) return wrapped(lines.map(paint), width);
-        const height = PREVIEW_HEIGHTS.get(given(context.args).action) ?? 1;
+        const height = LISTS.includes(given(context.args).action) ? LIST_HEIGHT : 1;
         const shown = lines.filter((line, index) => index < height || ALERT.test(line)).map(paint);
         const hidden = lines.length - shown.length;
         if (hidden === 0) return indented(shown);
