@@ -4,6 +4,7 @@ import { printable } from "@pi-docket/domain";
 import type { Host } from "../host";
 
 const RESET = "\x1b[0m";
+const NO_BACKGROUND = "\x1b[49m";
 const PASTE = { start: "\x1b[200~", end: "\x1b[201~" };
 const END_KEY = "\x1b[F";
 
@@ -53,8 +54,12 @@ export class Look {
   item(draw: (width: number) => string, width: number, isSelected: boolean): string {
     const line = this.fit(draw(width - 3), width - 2);
     if (!isSelected) return `  ${line}`;
+    const background = this.theme.getBgAnsi("selectedBg");
+    // The system theme has none when the terminal does not report its colours.
+    if (background === NO_BACKGROUND)
+      return this.theme.style(`› ${this.host.tui.stripTerminalSequences(line)}`, { inverse: true });
     // A cut ends with a reset, which would end the background too.
-    const unbroken = line.replaceAll(RESET, RESET + this.theme.getBgAnsi("selectedBg"));
+    const unbroken = line.replaceAll(RESET, RESET + background);
     return this.theme.bg("selectedBg", `${this.paint("accent", "›")} ${unbroken}`);
   }
 

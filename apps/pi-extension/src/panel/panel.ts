@@ -91,7 +91,7 @@ export class Panel implements Component, Focusable {
     return { handled: true };
   }
 
-  /** Nothing is cached but the rows, whose colours may be the old theme's. */
+  /** The rows may hold an old theme's colours, so the next poll loads them again. */
   invalidate(): void {
     this.seen = "";
   }

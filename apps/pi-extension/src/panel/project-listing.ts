@@ -5,6 +5,7 @@ import { type Listing, pageOfRows, type Row } from "./listing";
 import { menu, question } from "./popups";
 import { type Action, onConfirm, type Shell } from "./shell";
 import { undoAction } from "./todo-actions";
+import { PROJECT_COLOR } from "./todo-style";
 
 type ProjectRow = ReturnType<Backlog["projects"]>["rows"][number];
 
@@ -66,7 +67,7 @@ function projectRows(shell: Shell): Row[] {
       key: name,
       draw: (width) =>
         line(
-          `${look.paint("mdLink", look.cut(label(name), Math.floor(width / 3) - look.width(marks) - 1))} ${marks}`,
+          `${look.paint(PROJECT_COLOR, look.cut(label(name), Math.floor(width / 3) - look.width(marks) - 1))} ${marks}`,
           table[index] ?? [],
           width,
         ),

@@ -3,7 +3,7 @@ import { type Detail, isOverdue, listSome, localTime, oneLine, printable, type T
 import type { History } from "@pi-docket/backlog";
 import { actorName, changeSummary, detailFields, label } from "@pi-docket/prompt";
 import type { Look } from "./look";
-import { markOf, PRIORITY_COLORS } from "./todo-style";
+import { markOf, PRIORITY_COLORS, PROJECT_COLOR } from "./todo-style";
 
 const NAME_WIDTH = 12;
 const MAX_RELATED = 20;
@@ -21,7 +21,7 @@ export function fieldLines(look: Look, detail: Detail, now: Date, width: number)
   const { todo } = detail;
   const colors: Record<string, ThemeColor | undefined> = {
     priority: PRIORITY_COLORS[todo.priority],
-    project: "mdLink",
+    project: PROJECT_COLOR,
     due: isOverdue(todo, now) ? "error" : undefined,
   };
   const related: Record<string, Todo[] | undefined> = { "blocked by": detail.blockers, blocks: detail.blocks };

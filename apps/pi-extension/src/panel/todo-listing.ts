@@ -20,7 +20,7 @@ import { menu } from "./popups";
 import { type Action, onConfirm, type Shell } from "./shell";
 import { addAction, todoActions, undoAction } from "./todo-actions";
 import { fieldLines, markdownLines, titleLine } from "./todo-card";
-import { markOf, PRIORITY_COLORS } from "./todo-style";
+import { markOf, PRIORITY_COLORS, PROJECT_COLOR } from "./todo-style";
 
 const MAX_PROJECT_WIDTH = 14;
 /** A row drops its project, then its priority, then its date, to leave the title this much. */
@@ -83,7 +83,7 @@ function todoRows(shell: Shell, page: Page): Row[] {
     };
     const date = column(look.alignRight(when, whenWidth), whenWidth);
     const priority = column(look.paint(PRIORITY_COLORS[todo.priority], todo.priority), priorityWidth);
-    const project = column(look.paint("mdLink", label(todo.project)), projectWidth);
+    const project = column(look.paint(PROJECT_COLOR, label(todo.project)), projectWidth);
     const signs = (todo.notes && look.paint("dim", " •")) + (isOrphan(todo) ? " ⌛" : "");
     const title = look.paint(isFinished(todo) ? "muted" : "text", oneLine(todo.title));
     const name = look.cut(todo.status === "in_progress" ? look.theme.bold(title) : title, room - look.width(signs));

@@ -12,6 +12,9 @@ const MARK_COLORS: Record<Standing, ThemeColor> = {
   cancelled: "dim",
 };
 
+/** Cyan in pi's themes, as in the CLI's lists. */
+export const PROJECT_COLOR: ThemeColor = "syntaxVariable";
+
 export const PRIORITY_COLORS: Record<Priority, ThemeColor> = {
   critical: "error",
   high: "warning",
