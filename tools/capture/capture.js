@@ -55,7 +55,7 @@ const isIdle = (screen) => screen.includes(REPLIES.at(-1)) && !screen.includes("
 mkdirSync(IMAGES, { recursive: true });
 try {
   for (const theme of ["dark", "light"]) {
-    const panel = { name: `panel-${theme}`, theme, columns: 128, rows: 32, top: "╭", ready: "esc close" };
+    const panel = { name: `panel-${theme}`, theme, columns: 134, rows: 32, top: "╭", ready: "esc close" };
     await capture(panel, (terminal) => terminal.submit("/todo"));
     const plan = { name: `plan-${theme}`, theme, columns: 88, rows: 38, top: "plan write", ready: isIdle };
     await capture(plan, (terminal) => terminal.submit(REQUEST));

@@ -33,6 +33,9 @@ export function fillSample(dir) {
   add(9, "kite-app", "med", "Cache forecasts for offline use");
   add(4, "docs", "med", "Document the rate-limit headers");
   add(1, "harbor-api", "med", "Paginate the invoices endpoint", { notes: "Use a cursor." });
+  add(0.5, "kite-app", "med", "Show gusts on the wind chart", { due: "12d" });
+  add(7, "docs", "low", "Add a page on self-hosting");
+  add(6, "harbor-api", "low", "Remove the unused feature flags", { tags: ["debt"] });
   add(23, "harbor-api", "low", "Replace the hand-written date parser", { tags: ["debt"] });
   add(8, "kite-app", "low", "Dark mode for the settings screen");
   add(0.2, "", "low", "Book the room for the release review");

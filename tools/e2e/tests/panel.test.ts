@@ -268,3 +268,21 @@ test("a tool call takes two lines until it is expanded", async () => {
   await press("C-o");
   await waitFor(/notes: Ask finance[^]*priority: med/);
 });
+
+test("a plan's rows keep their warnings in sight, and the panel opens whole over its widget", async () => {
+  const { model, submit, openPanel, press, waitFor } = await start();
+  const steps = Array.from({ length: 12 }, (_, index) => ({ title: `Step ${index + 1}` }));
+  model.push(
+    call("plan", { action: "write", steps }),
+    call("plan", { action: "write", steps: steps.slice(1) }),
+    "Ready?",
+  );
+  await submit("go");
+  expect(await waitFor("Ready?")).toMatch(
+    /● plan write 11 steps\n.*0\/11 done.*\n +Warning: 1 unfinished step dropped/,
+  );
+  await openPanel();
+  expect(await waitFor("esc close")).not.toContain("Step 2");
+  await press("Escape");
+  await waitFor("Step 2");
+});

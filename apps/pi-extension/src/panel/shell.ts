@@ -12,7 +12,7 @@ export interface Action {
 }
 
 /** Whatever is on top gets the input: first its actions, then `input`. */
-export interface Layer {
+interface Layer {
   actions(): Action[];
   input(data: string): void;
   /** The coordinates count from the first line of the layer's body. */
