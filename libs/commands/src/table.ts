@@ -19,7 +19,9 @@ import type { Terminal } from "./verb";
 type Color = "red" | "yellow" | "green" | "cyan" | "dim" | "bold";
 type Cell = [text: string, color?: Color];
 
-const MAX_PROJECT_WIDTH = 18;
+/** In a narrower terminal the other columns give way to the title. */
+const SNUG = 100;
+const SPACING = { snug: { gap: 1, project: 12, priority: 4 }, roomy: { gap: 2, project: 18, priority: 8 } };
 /** In a narrower terminal a row has only its id, mark and title. */
 const NARROW = 60;
 const MAX_TAGS = 5;
@@ -57,13 +59,13 @@ function paint(cells: readonly Cell[], { columns = Infinity, colors = false }: T
 }
 
 /** Pads each column to its widest cell, and drops a column that is empty. */
-function align(rows: readonly Cell[][]): Cell[][] {
+function align(rows: readonly Cell[][], gap = 2): Cell[][] {
   const widths = (rows[0] ?? []).map((_, column) =>
     rows.reduce((widest, row) => Math.max(widest, widthOf(row[column]?.[0] ?? "")), 0),
   );
   return rows.map((row) =>
     row.map(([text, color], column) => [
-      widths[column] ? text + " ".repeat(widths[column] - widthOf(text) + 2) : "",
+      widths[column] ? text + " ".repeat(widths[column] - widthOf(text) + gap) : "",
       color,
     ]),
   );
@@ -77,21 +79,22 @@ function whenText(todo: Todo, page: Page, now: Date): string {
 /** A page of todos for a person: aligned, one line each. */
 export function pageTable(page: Page, reader: Reader, terminal: Terminal): string {
   const { columns = Infinity } = terminal;
+  const spacing = columns < SNUG ? SPACING.snug : SPACING.roomy;
   const heads = page.todos.map((todo): Cell[] => {
     const id: Cell = [label(todo.id), "dim"];
     const { standing, mark: sign } = statusMark(todo, page);
     const mark: Cell = [sign, MARK_COLORS[standing]];
-    const project = columns === Infinity ? label(todo.project) : cut(label(todo.project), MAX_PROJECT_WIDTH);
+    const project = columns === Infinity ? label(todo.project) : cut(label(todo.project), spacing.project);
     if (columns < NARROW) return [id, mark];
     return [
       id,
       mark,
-      [todo.priority, PRIORITY_COLORS[todo.priority]],
+      [todo.priority.slice(0, spacing.priority), PRIORITY_COLORS[todo.priority]],
       [whenText(todo, page, reader.now), "dim"],
       [project, "cyan"],
     ];
   });
-  const lines = align(heads).map((head, index) => {
+  const lines = align(heads, spacing.gap).map((head, index) => {
     const todo = page.todos[index] as Todo;
     const notes = remarks(todo, page, reader)
       .map((remark) => ` · ${remark}`)
@@ -102,7 +105,7 @@ export function pageTable(page: Page, reader: Reader, terminal: Terminal): strin
       .slice(0, MAX_TAGS)
       .map((tag) => ` #${label(tag)}`)
       .join("");
-    const fitted = cut(title, Math.max(room - widthOf(notes), Math.ceil(room / 2)));
+    const fitted = cut(title, Math.max(room - widthOf(notes), Math.ceil((room * 2) / 3)));
     return paint([...head, [fitted], [notes, isOverdue(todo, reader.now) ? "red" : "yellow"], [tags, "dim"]], terminal);
   });
   const footer = pageFooter(page, (name, value) => `--${name} ${value}`).map((line) =>

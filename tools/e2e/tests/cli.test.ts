@@ -90,7 +90,7 @@ describe("in a terminal", () => {
     await terminal.submit("docket");
     const rows = (await terminal.waitFor(/Провер.*\nready>/)).trim().split("\n").slice(1, -1);
     expect(rows.map((row) => row.slice(0, 3))).toEqual(Array(11).fill("td-"));
-    expect(terminal.screen({ colors: true }).includes("\x1b[31mcritical")).toBe(isColored);
+    expect(terminal.screen({ colors: true }).includes("\x1b[31mcrit")).toBe(isColored);
   });
 
   test("bare edit opens the editor on the notes", async () => {
