@@ -15,7 +15,7 @@ function numbers(seed) {
 }
 
 /** Todos with varied text in several scripts. Live ones are recent enough that a start has no housekeeping to do. */
-export function makeTodos(count, { archived = false } = {}) {
+function makeTodos(count, { archived = false } = {}) {
   const below = numbers(count + Number(archived));
   const oneOf = (list) => list[below(list.length)];
   const words = (length) => Array.from({ length }, () => oneOf(WORDS)).join(" ");

@@ -3,11 +3,12 @@ import { cpus, type } from "node:os";
 import { cleanUp } from "@pi-docket/e2e";
 import { cli } from "./cli.js";
 import { library } from "./library.js";
+import { panel } from "./panel.js";
 import { peers } from "./peers.js";
 import { piStart } from "./pi-start.js";
 import { plan, tool, verbs } from "./wide.js";
 
-const SECTIONS = { library, cli, start: piStart, peers, verbs, tool, plan };
+const SECTIONS = { library, cli, start: piStart, peers, verbs, tool, plan, panel };
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SECTIONS);
 if (chosen.some((name) => !SECTIONS[name])) throw new Error(`The sections are: ${Object.keys(SECTIONS).join(", ")}.`);
 
