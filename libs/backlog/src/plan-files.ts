@@ -32,8 +32,11 @@ export function saveTicks(plan: Plan, parse: ParseChecklist): Saved & { path: st
   if (!path)
     throw new TodoError("INVALID", "The plan was not loaded from a file, so there is nowhere to save its ticks.");
   const bytes = readChecklistFile(path);
-  const saved = ticksToSave(plan, parse(decodeText(bytes, path)));
-  if (saved.marks.size > 0) rewriteChecklistFile(path, bytes, (text) => withMarks(text, saved.marks));
+  const text = decodeText(bytes, path);
+  // Such as UTF-16 with no byte-order mark, in which a tick is not one byte.
+  if (text.includes("\0")) throw new TodoError("INVALID", `${path} is not plain text. Save it as UTF-8 and try again.`);
+  const saved = ticksToSave(plan, parse(text));
+  if (saved.marks.size > 0) rewriteChecklistFile(path, bytes, (raw) => withMarks(raw, saved.marks));
   return { ...saved, path };
 }
 

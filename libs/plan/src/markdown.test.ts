@@ -78,6 +78,7 @@ test.each([
   ["-\u00a0[\u00a0]\u00a0A", "open"],
   ["\ufeff- [/] A\r", "in_progress"],
   ["- [ ]\n  A", "open"],
+  ["\x1b[32m- [x] A\x1b[0m\0", "done"],
   ["---\n- [ ] A\n\n---", "open"],
   ["---\ntitle: a: b: {{c\n---\n- [ ] A", "open"],
 ])("%j is one item", (text, status) => {
@@ -107,4 +108,25 @@ test("checkboxes that are not items are counted, and do not join a title", () =>
 
 test("more than 2 MB is refused", () => {
   expect(() => parseChecklist("é".repeat(1_100_000))).toThrow("limit of 2 MB");
+});
+
+test("a spec-kit list of hundreds of tasks loads without its legend, under its nearest headings", () => {
+  const tasks = (phase) =>
+    Array.from({ length: 100 }, (_, n) => `- [${n ? " " : "X"}] T${phase}${n} [P] [US1] Edit src/a_${n}.py`);
+  const head = [
+    '---\n\ndescription: "Task list"\n---',
+    "# Tasks: Finder",
+    "## Format",
+    "- **[P]**: Can run in parallel",
+  ];
+  const phases = [1, 2, 3].flatMap((phase) => [`## Phase ${phase}`, "### Tests ⚠️", ...tasks(phase), "\n---\n"]);
+  const { title, items, skipped } = parseChecklist([...head, ...phases].join("\n"));
+  expect([title, items.length, skipped]).toEqual(["Tasks: Finder", 300, { inCode: 0, withoutBullet: 0 }]);
+  expect(items[200]).toMatchObject({ id: "tests:t30-p-us1-edit-src-a-0-py", group: "Tests ⚠️", status: "done" });
+});
+
+test("an OpenSpec list has groups and no title", () => {
+  const checklist = parseChecklist("## 1. Схема\n- [x] 1.1 Добавить поле\n\n## 2. API\n- [ ] 2.1 إضافة المسار");
+  expect(checklist.title).toBeUndefined();
+  expect(checklist.items.map(({ group, status }) => `${group} ${status}`)).toEqual(["1. Схема done", "2. API open"]);
 });

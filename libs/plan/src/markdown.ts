@@ -1,4 +1,4 @@
-import { byteLength, joinLines } from "@pi-docket/domain";
+import { byteLength, joinLines, printable } from "@pi-docket/domain";
 import MarkdownIt, { type Token } from "markdown-it";
 import { assertChecklistSize, type Checklist, type ChecklistItem, createItemIds } from "./checklist";
 import { splitFrontMatter } from "./front-matter";
@@ -47,9 +47,9 @@ export function parseChecklist(text: string): Checklist {
   assertChecklistSize(byteLength(text));
   const source = text
     .replace(/^\ufeff/, "")
-    .replace(/\r\n?/g, "\n")
-    .replace(/[\u00a0\u202f\u3000]/g, " ");
-  const { body, title: declaredTitle } = splitFrontMatter(source);
+    // Breaks that end no line in Markdown, and spaces that would hide a bullet.
+    .replace(/[\v\f\x85\u2028\u2029\u00a0\u202f\u3000]/g, " ");
+  const { body, title: declaredTitle } = splitFrontMatter(printable(source));
   const lines = body.split("\n");
   const blocks = blocksOf(body);
   const nextId = createItemIds();

@@ -43,7 +43,7 @@ export function ticksToSave(plan: Plan, checklist: Checklist): Saved {
 /** The text with new marks in the checkboxes on some lines. */
 export function withMarks(text: string, marks: Saved["marks"]): string {
   const mark = (line: string, index: number) =>
-    marks.has(index + 1) ? line.replace(/\[[^\]]*\]/, `[${marks.get(index + 1)}]`) : line;
+    marks.has(index + 1) ? line.replace(/\[[^[\]]*\]/, `[${marks.get(index + 1)}]`) : line;
   return text
     .split(/(?<=\n|\r(?!\n))/)
     .map(mark)

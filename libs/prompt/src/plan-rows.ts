@@ -5,6 +5,7 @@ import { inline, withoutClosingTags } from "./inline";
 /** The most steps that a result or a message lists unasked. */
 export const MAX_STEP_ROWS = 20;
 const MAX_TITLE = 200;
+const MAX_DETAIL = 10_000;
 
 export const stepIds = (ids: readonly string[], max = 10): string => listSome(ids, max, inline);
 
@@ -42,6 +43,9 @@ export function planSummary(plan: Plan): string[] {
   return [planHeadline(plan), ...rows, ...(more > 0 ? [`${more} more unfinished: read lists them.`] : [])];
 }
 
+/** A checklist's notes have no limit of their own. */
+const clipped = (notes: string) => (notes.length > MAX_DETAIL ? `${[...notes].slice(0, MAX_DETAIL).join("")}…` : notes);
+
 /** Everything about one step. */
 export function stepDetail(step: Step, plan: Plan): string[] {
   const fields = Object.entries({
@@ -54,7 +58,7 @@ export function stepDetail(step: Step, plan: Plan): string[] {
     evidence: step.evidence,
     metadata: JSON.stringify(step.metadata),
   });
-  const notes = step.notes ? withoutClosingTags(printable(`notes: ${step.notes}`)).split("\n") : [];
+  const notes = step.notes ? withoutClosingTags(printable(`notes: ${clipped(step.notes)}`)).split("\n") : [];
   const lines = fields.flatMap(([name, value]) => (value ? `${name}: ${inline(value, LIMITS.evidence)}` : []));
-  return [stepRow(step, plan, 10_000), ...lines.map((line) => `  ${line}`), ...notes.map((line) => `  | ${line}`)];
+  return [stepRow(step, plan, MAX_DETAIL), ...lines.map((line) => `  ${line}`), ...notes.map((line) => `  | ${line}`)];
 }

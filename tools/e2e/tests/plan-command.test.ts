@@ -1,6 +1,6 @@
 import { chmodSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { createWorld, planCall, play, stepsOf } from "../src";
+import { call, createWorld, planCall, play, ROOT, stepsOf } from "../src";
 
 const { write, update } = planCall;
 
@@ -69,6 +69,11 @@ test("/tasks save changes only the ticks, in any encoding, and refuses a file wh
     expect(statSync(path).mode & 0o777).toBe(0o664);
   }
 
+  const unmarked = Buffer.from("- [ ] Plain", "utf16le");
+  writeFileSync(path, unmarked);
+  expect(await say("/tasks save")).toContain("Save it as UTF-8");
+  expect(readFileSync(path)).toEqual(unmarked);
+
   const changed = `${text("x")}\n- [ ] New`;
   writeFileSync(path, changed);
   await say("/tasks done odd");
@@ -77,4 +82,25 @@ test("/tasks save changes only the ticks, in any encoding, and refuses a file wh
   await say("/tasks load");
   await say("/tasks save");
   expect(readFileSync(path, "utf8")).toBe(changed.replace("[-]", "[x]"));
+});
+
+test("beside an extension that has plan and /todos, ours take other names", async () => {
+  const world = await createWorld();
+  const rival = join(world.sandbox.root, "rival.ts");
+  writeFileSync(
+    rival,
+    `export default (pi) => {
+      pi.registerTool({ name: "plan", label: "", description: "", parameters: { type: "object" }, execute() {} });
+      pi.registerCommand("todos", { handler() {} });
+    };`,
+  );
+  for (const extensions of [
+    [ROOT, rival],
+    [rival, ROOT],
+  ]) {
+    const pi = await world.startPi({ extensions });
+    expect(pi.notifications[0].message).toContain("plan is docket_plan, /todos is /docket-todos");
+    await play(world, pi, call("docket_plan", { action: "write", steps: ["Dig"] }));
+    expect((await pi.command("/docket-todos")).notifications[0].message).toContain("○ Dig");
+  }
 });
