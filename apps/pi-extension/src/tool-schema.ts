@@ -8,10 +8,8 @@ export const stringEnum = <Word extends string>(words: readonly Word[]) =>
   Type.Unsafe<Word>({ type: "string", enum: words });
 
 /** Chat completions has no error flag, so a failure must say that it is one. */
-export const FAILED = "Failed:";
-
 export const failure = (error: unknown, program: string): Error =>
-  new Error(withoutClosingTags(`${FAILED} ${explain(error, program)}`), { cause: error });
+  new Error(withoutClosingTags(`Failed: ${explain(error, program)}`), { cause: error });
 
 /** A result's data for scripts, as plain JSON. */
 export const structured = (data: object) =>

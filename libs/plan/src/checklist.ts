@@ -26,7 +26,7 @@ export interface Checklist {
   skipped: { inCode: number; withoutBullet: number };
 }
 
-export const MAX_CHECKLIST_BYTES = 2 * 1024 * 1024;
+const MAX_CHECKLIST_BYTES = 2 * 1024 * 1024;
 
 export function assertChecklistSize(bytes: number): void {
   if (bytes > MAX_CHECKLIST_BYTES) throw new TodoError("LIMIT", "The checklist is larger than the limit of 2 MB.");

@@ -1,10 +1,19 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { call, conversationOf, createWorld, expectEachToExtendTheLast, fixture, ROOT, systemOf, textOf } from "../src";
+import {
+  call,
+  conversationOf,
+  createWorld,
+  expectEachToExtendTheLast,
+  fixture,
+  ROOT,
+  systemOf,
+  textOf,
+  updatesIn,
+} from "../src";
 
 const add = (title, fields) => call("todo", { action: "add", title, ...fields });
 const idIn = (text) => /td-\w+/.exec(text)[0];
-const updatesIn = (request) => conversationOf(request).match(/<docket>.*?<\/docket>/gs) ?? [];
 const CONTROLS = fixture("extensions/session-controls.ts");
 
 test("a todo told to one session is in the next one's first system prompt, and the CLI's reaches its next request", async () => {
