@@ -1,7 +1,7 @@
 // armory-todo's functions, with its names and signatures, on the store in `TODO_DIR`.
 import { type AddInput, LIBRARY, type Project, type Status, type Todo, type UpdateInput } from "@pi-docket/domain";
 import { openBacklog } from "./open-backlog";
-import type { ListFilter } from "./queries";
+import type { ListFilter } from "./filter";
 import type { SaveStoreOptions, Store } from "./whole-store";
 
 const backlog = /* @__PURE__ */ openBacklog({ actor: LIBRARY });

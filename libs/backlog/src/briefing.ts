@@ -4,26 +4,16 @@ import type { View } from "@pi-docket/storage";
 import type { Context } from "./context";
 import { activityOf } from "./history";
 import { annotate } from "./lookup";
-import { activeTodos, readyTodos } from "./queries";
+import { activeProjects, activeTodos, countActive, readyTodos } from "./orderings";
 
 const FIRST_IN_PROJECT = 5;
 
-const openByProject = remember((live: readonly Todo[]) => {
-  const counts = new Map<string, number>();
-  for (const { project, status } of live) {
-    if (project && (status === "open" || status === "in_progress"))
-      counts.set(project, (counts.get(project) ?? 0) + Number(status === "open"));
-  }
-  return counts;
-});
-
-function firstInProject(view: View, active: readonly Todo[], project: string, now: Date): Todo[] {
-  const todos = active.filter((todo) => todo.project === project);
-  return [...todos.filter(({ status }) => status === "in_progress"), ...readyTodos(view, now, todos)].slice(
-    0,
-    FIRST_IN_PROJECT,
-  );
+function firstInProject(view: View, project: string, now: Date): Todo[] {
+  const started = activeTodos(view, now, project).filter(({ status }) => status === "in_progress");
+  return [...started, ...readyTodos(view, now, project)].slice(0, FIRST_IN_PROJECT);
 }
+
+const countOpen = remember((todos: readonly Todo[]) => todos.filter(({ status }) => status === "open").length);
 
 function digestOf(
   view: View,
@@ -31,15 +21,21 @@ function digestOf(
   now: Date,
   cap = store.config().config.health.activeMaxOpen,
 ): Digest {
-  const active = activeTodos(view, now);
-  const isOver = active.length > cap;
-  const todos = !isOver ? [...active] : project ? firstInProject(view, active, project, now) : [];
-  const counts = openByProject(view.live.all());
+  const [total, projects] = [countActive(view), activeProjects(view)];
+  const isOver = total > cap;
+  const todos = !isOver ? [...activeTodos(view, now)] : project ? firstInProject(view, project, now) : [];
   const overBudget = (isOver ? view.projects.all() : []).flatMap(({ name, maxOpen }) => {
-    const open = counts.get(name) ?? 0;
+    const open = countOpen(projects.get(name) ?? []);
     return maxOpen !== null && open > maxOpen ? [{ name, open, maxOpen }] : [];
   });
-  return { total: active.length, cap, todos, projectCount: counts.size, overBudget, ...annotate(view, todos) };
+  return {
+    total,
+    cap,
+    todos,
+    projectCount: projects.size - Number(projects.has("")),
+    overBudget,
+    ...annotate(view, todos),
+  };
 }
 
 const readerOf = ({ actor, clock }: Context) => ({ actor, now: clock() });
@@ -72,7 +68,7 @@ export function newsFor(context: Context, known: Knowledge): { text: string; tol
 export function toldAbout(context: Context, todos: readonly Todo[]): Told {
   const reader = readerOf(context);
   return context.store.read((view) => ({
-    total: activeTodos(view, reader.now).length,
+    total: countActive(view),
     rows: rowsOf(todos, annotate(view, todos), reader),
   }));
 }

@@ -3,7 +3,7 @@ import { reapRule } from "@pi-docket/policy";
 import { nothingReadyText } from "@pi-docket/prompt";
 import { change, type Context, type Work } from "./context";
 import { liveLookup } from "./lookup";
-import { activeTodos, readyTodos } from "./queries";
+import { activeTodos, readyTodos } from "./orderings";
 
 export interface NextScope {
   /** By default the current project, or any when there is none. */
@@ -29,8 +29,7 @@ export function claimNext(context: Context, scope: NextScope = {}): Todo | undef
   const project = projectForNext(context, scope);
   return change(context, "next", (work) => {
     const { tx, now } = work;
-    const todos = activeTodos(tx, now).filter((todo) => project === undefined || todo.project === project);
-    const best = readyTodos(tx, now, todos)[0] ?? abandoned(work, todos)[0];
+    const best = readyTodos(tx, now, project)[0] ?? abandoned(work, activeTodos(tx, now, project))[0];
     return best && tx.live.put(applyUpdate(best, { status: "in_progress" }, work));
   });
 }

@@ -6,7 +6,7 @@ export { type Backlog, openBacklog } from "./open-backlog";
 export { type Carried, PlanSession } from "./plan-session";
 export type { Renamed } from "./projects";
 export type { HardPruned } from "./pruning";
-export { type ListFilter, STATUS_FILTERS } from "./queries";
+export { type ListFilter, STATUS_FILTERS } from "./filter";
 export type { StartUp } from "./start-up";
 export type { Checkup } from "./upkeep";
 export type { SaveStoreOptions, Store } from "./whole-store";

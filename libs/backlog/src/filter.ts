@@ -1,0 +1,78 @@
+import {
+  asText,
+  asWords,
+  closedTime,
+  fold,
+  isReady,
+  localMonth,
+  parseDate,
+  parseWord,
+  remember,
+  type Status,
+  STATUSES,
+  type Todo,
+  TodoError,
+} from "@pi-docket/domain";
+import type { View } from "@pi-docket/storage";
+import { liveLookup } from "./lookup";
+
+export const STATUS_FILTERS = [...STATUSES, "ready", "all"] as const;
+
+export interface ListFilter {
+  /** By default open and in progress; in the archive and in a search, any. */
+  status?: Status | "ready" | "all";
+  /** The empty name means todos with no project. */
+  project?: string;
+  tag?: string;
+  /** A todo must have all of them. */
+  tags?: readonly string[];
+  /** Words that must all be in the title, notes, tags or evidence, in any order and case, and with or without accents. */
+  text?: string;
+  /** Created on or after this date. */
+  since?: string;
+  /** Created before this date. */
+  before?: string;
+  /** Closed in this local month, as `2027-01`. */
+  month?: string;
+  /** Lists the archive, newest closed first. */
+  archived?: boolean;
+  /** 20 by default. `Infinity` gives one page. */
+  limit?: number;
+  page?: number;
+  /** Gives the page that holds this id instead, if any does. */
+  around?: string;
+}
+
+export type Filter = (todos: readonly Todo[]) => readonly Todo[];
+
+const folded = remember(({ title, notes, tags, evidence = "" }: Todo) =>
+  fold(`${title}\n${notes}\n${evidence}\n${tags.join("\n")}`),
+);
+const hasAll = (text: string, words: readonly string[]) => words.every((word) => text.includes(word));
+
+export const statusOf = ({ status }: ListFilter) => (status ? parseWord("status", status, STATUS_FILTERS) : undefined);
+
+export function filterFor(view: View, filter: ListFilter, now: Date): Filter {
+  const [status, project, month] = [statusOf(filter), filter.project?.trim(), filter.month];
+  const tags = [...asWords("tags", filter.tags ?? []), ...(filter.tag ? [filter.tag.trim()] : [])];
+  const words = fold(asText("text", filter.text ?? ""))
+    .split(/\s+/)
+    .filter(Boolean);
+  const [since, before] = (["since", "before"] as const).map(
+    (field) => filter[field] && parseDate(field, filter[field], now),
+  );
+  if (month && !/^\d{4}-\d\d$/.test(month)) throw new TodoError("INVALID", "month must be written as YYYY-MM.");
+  const lookup = liveLookup(view);
+  const tests = [
+    status &&
+      status !== "all" &&
+      ((todo: Todo) => (status === "ready" ? isReady(todo, lookup) : todo.status === status)),
+    project !== undefined && ((todo: Todo) => todo.project === project),
+    tags.length > 0 && ((todo: Todo) => tags.every((tag) => todo.tags.includes(tag))),
+    since && ((todo: Todo) => todo.createdAt >= since),
+    before && ((todo: Todo) => todo.createdAt < before),
+    month && ((todo: Todo) => localMonth(closedTime(todo)) === month),
+    words.length > 0 && ((todo: Todo) => hasAll(folded(todo), words)),
+  ];
+  return (todos) => tests.reduce((kept, test) => (test ? kept.filter(test) : kept), todos);
+}
