@@ -5,6 +5,9 @@ import { tryParse } from "./decode";
 type ProjectCount = ArchiveSummary["projects"][number];
 const WIDTH = Float64Array.BYTES_PER_ELEMENT;
 
+const isProjectCount = (count: unknown): count is ProjectCount =>
+  isObject(count) && typeof count.name === "string" && [count.total, count.done].every(Number.isSafeInteger);
+
 /** How many of the sorted values are below `value`. */
 function countBelow(sorted: Float64Array, value: number): number {
   let [low, high] = [0, sorted.length];
@@ -46,11 +49,12 @@ export class ArchiveIndex implements ArchiveSummary {
     const start = bytes.indexOf("\n") + 1;
     const head = tryParse(bytes.toString("utf8", 0, start));
     if (!isObject(head) || head.stamp !== stamp || !Array.isArray(head.projects)) return undefined;
-    const total = Number(head.total);
-    if (bytes.length !== start + 2 * total * WIDTH) return undefined;
+    const projects = head.projects.filter(isProjectCount);
+    const total = projects.reduce((sum, count) => sum + count.total, 0);
+    if (total !== head.total || bytes.length !== start + 2 * total * WIDTH) return undefined;
     const numbers = new Float64Array(2 * total);
     bytes.copy(new Uint8Array(numbers.buffer), 0, start);
-    return new ArchiveIndex(head.projects as ProjectCount[], numbers.subarray(0, total), numbers.subarray(total));
+    return new ArchiveIndex(projects, numbers.subarray(0, total), numbers.subarray(total));
   }
 
   /** A line of JSON, then the two arrays. */
@@ -96,7 +100,7 @@ export class ArchiveIndex implements ArchiveSummary {
     const column = (sorted: Float64Array, valueOf: (todo: Todo) => number) =>
       edited(sorted, removed.map(valueOf), added.map(valueOf));
     return new ArchiveIndex(
-      [...projects.values()].filter(({ total }) => total > 0),
+      [...projects.values()].filter(({ total }) => total > 0).sort((a, b) => (a.name < b.name ? -1 : 1)),
       column(this.closedTimes, (todo) => Date.parse(closedTime(todo)) || 0),
       column(this.idHashes, ({ id }) => hashText(id)),
     );

@@ -1,7 +1,7 @@
 import { type CollectionName, NAMES } from "./collections";
 import { ifPossible, readFile, writeDurably } from "./files";
 import type { Folder } from "./folder";
-import type { Checkpoint, Entry } from "./journal";
+import type { Checkpoint, Entry } from "./journal-lines";
 import { scrubSideFiles } from "./scrub";
 
 export type Stamps = Partial<Record<CollectionName, string>>;
@@ -35,12 +35,13 @@ const changedSinceBackup = ({ files }: Checkpoint) =>
 /** Ends an ordinary transaction. It is already durable, so nothing here may fail it. */
 export function finish(folder: Folder, checkpoint: Checkpoint): void {
   const { journal } = folder;
-  const trim = () => journal.trim(backUp(folder, checkpoint, changedSinceBackup(checkpoint)));
-  if (!(journal.isFull && ifPossible(trim))) ifPossible(() => journal.markApplied(checkpoint));
+  if (journal.isFull) ifPossible(() => (checkpoint = backUp(folder, checkpoint, changedSinceBackup(checkpoint))));
+  const mayTrim = journal.isFull && changedSinceBackup(checkpoint).length === 0;
+  if (!(mayTrim && ifPossible(() => journal.trim(checkpoint)))) ifPossible(() => journal.markApplied(checkpoint));
 }
 
 /**
- * Ends a hard prune, and returns the files that could not be cleaned. The journal is rewritten last: until then
+ * Ends a hard prune, and returns the side files that could not be cleaned. The journal is rewritten last: until then
  * the transaction is unfinished, and whoever comes next does the cleaning again.
  */
 export function finishDestroying(
@@ -49,9 +50,8 @@ export function finishDestroying(
   ids: readonly string[],
   titles: readonly string[] = [],
 ): string[] {
-  const { journal, documents } = folder;
   const destroyed = { ids: new Set(ids), titles };
   const unclean = scrubSideFiles(folder, destroyed);
-  const isForgotten = ifPossible(() => journal.forget(destroyed.ids, backUp(folder, checkpoint, ["live", "archive"])));
-  return isForgotten ? unclean : [...unclean, journal.path, documents.live.backupPath, documents.archive.backupPath];
+  folder.journal.forget(destroyed.ids, backUp(folder, checkpoint, ["live", "archive"]));
+  return unclean;
 }

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { type Config, explain, isObject, resolveConfig, TodoError } from "@pi-docket/domain";
 import { decodeText, parseJson } from "./decode";
-import { readFile, stampOf, writeDurably } from "./files";
+import { isIoError, readFile, stampOf, writeDurably } from "./files";
 
 /** While `error` is set, `config` holds the defaults. */
 export interface ConfigState {
@@ -12,28 +12,29 @@ export interface ConfigState {
 /** `todo.config.json`. Docket writes it only when a person changes a setting. */
 export class ConfigFile {
   readonly path: string;
-  private cached?: ConfigState & { stamp: string };
+  private cached?: ConfigState & { stamp?: string };
 
   constructor(dir: string) {
     this.path = join(dir, "todo.config.json");
   }
 
   read(): ConfigState {
-    let stamp = "unreadable";
+    let stamp = "";
     try {
       stamp = stampOf(this.path);
       if (this.cached?.stamp !== stamp)
         this.cached = { stamp, config: resolveConfig(stamp ? this.saved() : undefined) };
     } catch (error) {
-      this.cached = { stamp, config: resolveConfig(), error: this.blame(error) };
+      // A failure to read can pass with no change to the file.
+      this.cached = { stamp: isIoError(error) ? undefined : stamp, config: resolveConfig(), error: this.blame(error) };
     }
     return this.cached;
   }
 
   /** Needs the lock. Writes only settings that are valid as a whole, so it can also mend the one that is wrong. */
   update(change: (saved: Record<string, unknown>) => Record<string, unknown>): Config {
-    const saved = this.blaming(() => this.saved());
-    const next = change(isObject(saved) ? saved : {});
+    const saved = this.blaming(() => this.saved()) ?? {};
+    const next = isObject(saved) ? change(saved) : saved;
     const config = this.blaming(() => resolveConfig(next));
     this.cached = { config, stamp: writeDurably(this.path, `${JSON.stringify(next, null, 2)}\n`) };
     return config;

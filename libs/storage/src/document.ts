@@ -2,7 +2,7 @@ import { LowSync, type SyncAdapter } from "lowdb";
 import type { Collection } from "./collections";
 import { readFile, StagedFile, stampOf } from "./files";
 import { inspect } from "./inspect";
-import type { Mark } from "./journal";
+import type { Mark } from "./journal-lines";
 import { Table } from "./table";
 
 /** Thrown at a reader when a file must be repaired or migrated before it is used. */
@@ -83,8 +83,8 @@ export class Document<Item> {
     return this.file.staged as StagedFile;
   }
 
-  /** Serves `table` for as long as the file stays as it is now, or as `stamp` describes it. */
-  serve(table: Table<Item>, stamp?: string): void {
+  /** Serves `table` for as long as the file has `stamp`. */
+  serve(table: Table<Item>, stamp = ""): void {
     this.file.keep(this.file.version(stamp), table);
   }
 }

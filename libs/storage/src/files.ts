@@ -34,13 +34,15 @@ export function ifPossible(work: () => unknown): boolean {
 export const sleep = (milliseconds: number): void =>
   void Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
 
-const stampFrom = (stat?: fs.BigIntStats) => (stat ? `${stat.ino}:${stat.size}:${stat.mtimeNs}:${stat.ctimeNs}` : "");
+/** With the `size` that was read or written, the stamp of a file that someone cut short meanwhile matches nothing. */
+const stampFrom = (stat?: fs.BigIntStats, size: bigint | number | undefined = stat?.size) =>
+  stat ? `${stat.ino}:${size}:${stat.mtimeNs}:${stat.ctimeNs}` : "";
 
 /** A value that changes whenever the file does. Empty for a missing file. */
 export const stampOf = (path: string): string =>
   stampFrom(attempt("read", path, () => fs.statSync(path, { bigint: true, throwIfNoEntry: false })));
 
-export const stampOfOpen = (fd: number): string => stampFrom(fs.fstatSync(fd, { bigint: true }));
+export const stampOfOpen = (fd: number, size?: number): string => stampFrom(fs.fstatSync(fd, { bigint: true }), size);
 
 export function withFile<Result>(path: string, flags: string, use: (fd: number) => Result): Result {
   const fd = fs.openSync(path, flags, FILE_MODE);
@@ -63,10 +65,10 @@ export function readFile(path: string, last = Infinity): FileContent | undefined
     try {
       return withFile(path, "r", (fd) => {
         const stat = fs.fstatSync(fd, { bigint: true });
-        const skipped = Number(stat.size) - last;
-        const tail = Buffer.alloc(skipped > 0 ? last : 0);
-        const bytes = skipped > 0 ? tail.subarray(0, fs.readSync(fd, tail, 0, last, skipped)) : fs.readFileSync(fd);
-        return { bytes, stamp: stampFrom(stat), modified: stat.mtime };
+        const skipped = Math.max(0, Number(stat.size) - last);
+        const tail = Buffer.alloc(skipped ? last : 0);
+        const bytes = skipped ? tail.subarray(0, fs.readSync(fd, tail, 0, last, skipped)) : fs.readFileSync(fd);
+        return { bytes, stamp: stampFrom(stat, skipped + bytes.length), modified: stat.mtime };
       });
     } catch (error) {
       if (codeOf(error) === "ENOENT") return undefined;
@@ -80,9 +82,13 @@ export const removeFile = (path: string): void => attempt("remove", path, () => 
 export const listFolder = (dir: string): string[] =>
   attempt("read", dir, () => (fs.existsSync(dir) ? fs.readdirSync(dir).sort() : []));
 
+/** Windows cannot sync a folder, and nor can some network and shared file systems. */
 export function syncFolder(dir: string): void {
-  // Windows cannot open a folder for syncing.
-  if (process.platform !== "win32") withFile(dir, "r", fs.fsyncSync);
+  try {
+    if (process.platform !== "win32") withFile(dir, "r", fs.fsyncSync);
+  } catch (error) {
+    if (codeOf(error) !== "EINVAL" && codeOf(error) !== "ENOTSUP") throw error;
+  }
 }
 
 export function createFolder(dir: string): void {
@@ -113,12 +119,14 @@ export class StagedFile {
   /** Whether the new content has replaced the old. */
   isPublished = false;
   private readonly target: string;
+  private readonly size: number;
   private fd?: number;
 
   constructor(
     private readonly path: string,
     content: Buffer | string,
   ) {
+    this.size = Buffer.byteLength(content);
     this.target = attempt("write", path, () => linkTarget(path));
     try {
       attempt("write", path, () => {
@@ -137,7 +145,7 @@ export class StagedFile {
     return attempt("replace", this.path, () => {
       renamePatiently(this.target + TEMP_SUFFIX, this.target);
       this.isPublished = true;
-      const stamp = stampOfOpen(this.fd as number);
+      const stamp = stampOfOpen(this.fd as number, this.size);
       syncFolder(dirname(this.target));
       return stamp;
     });

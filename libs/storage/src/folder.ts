@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import { ArchiveIndex } from "./archive-index";
 import { type CollectionName, COLLECTIONS, type Records } from "./collections";
+import { ConfigFile } from "./config-file";
 import { Document } from "./document";
-import { ifPossible, readFile, stampOf, writeDurably } from "./files";
+import { ifPossible, readFile, removeFile, stampOf, writeDurably } from "./files";
 import { Journal } from "./journal";
 import { ifUnlocked, withLock } from "./lock";
 import { Notices } from "./notices";
@@ -13,6 +14,7 @@ type Documents = { [Name in CollectionName]: Document<Records[Name]> };
 export class Folder {
   readonly journal: Journal;
   readonly documents: Documents;
+  readonly config: ConfigFile;
   readonly notices: Notices;
   readonly indexPath: string;
   readonly lockPath: string;
@@ -28,6 +30,7 @@ export class Folder {
       new Document(join(dir, COLLECTIONS[name].file), COLLECTIONS[name], () => this.journal.checkpoint.files[name]);
     this.documents = { live: open("live"), archive: open("archive"), projects: open("projects") };
     this.journal = new Journal(join(dir, "todo-journal.jsonl"));
+    this.config = new ConfigFile(dir);
     this.notices = new Notices(dir);
     this.indexPath = join(dir, "todo-archive.index");
     this.lockPath = join(dir, "todo.lock");
@@ -64,6 +67,12 @@ export class Folder {
 
   saveArchiveIndex(value: ArchiveIndex, stamp: string): void {
     ifPossible(() => writeDurably(this.indexPath, value.encode(stamp)));
+  }
+
+  /** The next reader derives it again. Needs the lock. */
+  dropArchiveIndex(): void {
+    this.index = undefined;
+    removeFile(this.indexPath);
   }
 
   private holding<Result>(work: () => Result): Result {

@@ -2,7 +2,7 @@ export type { Header } from "./collections";
 export { readChecklistFile, rewriteChecklistFile } from "./checklist-file";
 export { decodeText, parseJson } from "./decode";
 export { attempt, readFile, sleep, writeDurably } from "./files";
-export type { Change, Entry, Intent } from "./journal";
+export type { Change, Entry, Intent } from "./journal-lines";
 export { findWorkingTree, resolvePath, type WorkingTree } from "./location";
 export { PlanShelf } from "./plan-shelf";
 export type { StrayTodo } from "./side-files";

@@ -27,7 +27,9 @@ function parseDocument(bytes: Buffer, listKey: string, path: string): Parsed {
     document = parseJson(text);
   } catch (error) {
     const { version, fragments } = salvage(text, listKey);
-    const records = fragments.filter(({ isIntact }) => isIntact).map(({ value }) => value);
+    const records = fragments
+      .filter(({ isIntact, start, end }) => isIntact && !text.slice(start, end).includes("\ufffd"))
+      .map(({ value }) => value);
     return { header: { version }, records, damage: (error as Error).message };
   }
   // A sound document in another encoding is not damaged, and reading it would garble its letters.

@@ -1,69 +1,12 @@
 import { fdatasyncSync, fstatSync, truncateSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { isObject } from "@pi-docket/domain";
-import { type CollectionName, type Edit, NAMES, type Records } from "./collections";
 import { tryParse } from "./decode";
-import { attempt, ifPossible, readFile, stampOf, stampOfOpen, syncFolder, withFile, writeDurably } from "./files";
+import { attempt, readFile, stampOf, stampOfOpen, syncFolder, withFile, writeDurably } from "./files";
+import { type Checkpoint, type Entry, isCheckpoint, isEntry, START } from "./journal-lines";
 
 const MAX_BYTES = 4 << 20;
 const KEPT_BYTES = 2 << 20;
 const NEWLINE = 0x0a;
-
-export type Change = { [Name in CollectionName]: Edit<Records[Name]> & { in: Name } }[CollectionName];
-
-/** Who is changing the store, and why. */
-export interface Intent {
-  actor: string;
-  op: string;
-  /** Housekeeping, which undo passes over. */
-  automatic?: boolean;
-}
-
-/** One transaction. */
-export interface Entry extends Intent {
-  seq: number;
-  at: string;
-  /** The `seq` of the transaction that this one reverses. */
-  undoes?: number;
-  reaped?: number;
-  /** Ids removed for good. Their text is nowhere in the journal. */
-  destroyed?: string[];
-  changes: Change[];
-}
-
-/** What Docket last left in a file. */
-export interface Mark {
-  stamp: string;
-  seq: number;
-  /** The transaction at which the file's backup was taken. */
-  backup: number;
-}
-
-/** The line that follows an entry once the files hold it. */
-export interface Checkpoint {
-  applied: number;
-  reaped: number;
-  files: Partial<Record<CollectionName, Mark>>;
-}
-
-const START: Checkpoint = { applied: 0, reaped: 0, files: {} };
-
-const isChange = (change: unknown) =>
-  isObject(change) &&
-  NAMES.includes(change.in as CollectionName) &&
-  typeof change.key === "string" &&
-  [change.before, change.after].every((record) => record === null || isObject(record));
-
-const isEntry = (line: unknown): line is Entry =>
-  isObject(line) &&
-  Number.isInteger(line.seq) &&
-  [line.at, line.actor, line.op].every((text) => typeof text === "string") &&
-  Array.isArray(line.destroyed ?? []) &&
-  Array.isArray(line.changes) &&
-  line.changes.every(isChange);
-
-const isCheckpoint = (line: unknown): line is Checkpoint =>
-  isObject(line) && Number.isInteger(line.applied) && Number.isInteger(line.reaped) && isObject(line.files);
 
 const lineOf = (value: Entry | Checkpoint) => `${JSON.stringify(value)}\n`;
 
@@ -76,49 +19,54 @@ function* linesBackwards(bytes: Buffer = Buffer.alloc(0)): Generator<Buffer> {
   }
 }
 
+/** Reads the start of the line only, since an entry can be huge. */
+const leadingNumber = (line: Buffer, pattern: RegExp) => Number(pattern.exec(line.toString("latin1", 0, 32))?.[1]);
+
+function lastCheckpoint(bytes?: Buffer): { checkpoint: Checkpoint; isAtEnd: boolean } | undefined {
+  let isAtEnd = bytes?.at(-1) === NEWLINE;
+  for (const line of linesBackwards(bytes)) {
+    const checkpoint = leadingNumber(line, /^\{"applied":(\d+)/) >= 0 && tryParse(line.toString());
+    if (isCheckpoint(checkpoint)) return { checkpoint, isAtEnd };
+    isAtEnd = false;
+  }
+  return undefined;
+}
+
 /** Append-only JSON Lines. Anyone may read it; only the holder of the store's lock writes. */
 export class Journal {
-  /** As of the last `refresh`. */
+  /** The last one, as of the last `refresh`. */
   checkpoint = START;
   /** Whether the journal ends in something other than a checkpoint: a writer is at work, or died. */
   isUnfinished = false;
   private stamp = "";
-  private sizeBeforeCommit = 0;
+  private sizeBeforeCommit?: number;
 
   constructor(readonly path: string) {}
 
   refresh(): void {
     if (stampOf(this.path) === this.stamp) return;
-    const tail = readFile(this.path, 2048);
-    const [line] = linesBackwards(tail?.bytes);
-    const last = tail?.bytes.length ? tail.bytes.at(-1) === NEWLINE && tryParse(String(line)) : START;
-    this.isUnfinished = !isCheckpoint(last);
-    if (isCheckpoint(last)) this.checkpoint = last;
-    this.stamp = tail?.stamp ?? "";
+    for (let length = 2048; ; length *= 32) {
+      const { bytes = Buffer.alloc(0), stamp = "" } = readFile(this.path, length) ?? {};
+      const last = lastCheckpoint(bytes);
+      if (!last && bytes.length >= length) continue;
+      this.checkpoint = last?.checkpoint ?? START;
+      this.isUnfinished = bytes.length > 0 && !last?.isAtEnd;
+      this.stamp = stamp;
+      return;
+    }
   }
 
-  /** Finds the last checkpoint, and returns the committed entries after it. */
+  /** The committed entries after the last checkpoint, oldest first. */
   unfinishedEntries(): Entry[] {
-    if (!this.isUnfinished) return [];
-    const entries: Entry[] = [];
-    this.checkpoint = START;
-    for (const line of linesBackwards(readFile(this.path)?.bytes)) {
-      const value = tryParse(line.toString());
-      if (isEntry(value)) entries.push(value);
-      if (!isCheckpoint(value)) continue;
-      this.checkpoint = value;
-      break;
-    }
-    return entries.reverse();
+    return this.isUnfinished ? [...this.entriesAfter(this.checkpoint.applied)].reverse() : [];
   }
 
   /** The entries later than `seq`, newest first. Lines that cannot be read are passed over. */
-  *entriesAfter(seq: number): Generator<Entry> {
+  *entriesAfter(seq: number, upTo = Infinity): Generator<Entry> {
     for (const line of linesBackwards(readFile(this.path)?.bytes)) {
-      const lineSeq = /^\{"seq":(\d+)/.exec(line.toString("latin1", 0, 24))?.[1];
-      if (lineSeq === undefined) continue;
-      if (Number(lineSeq) <= seq) return;
-      const entry = tryParse(line.toString());
+      const lineSeq = leadingNumber(line, /^\{"seq":(\d+)/);
+      if (lineSeq <= seq) return;
+      const entry = lineSeq <= upTo && tryParse(line.toString());
       if (isEntry(entry)) yield entry;
     }
   }
@@ -129,25 +77,20 @@ export class Journal {
     if (bytes && bytes.at(-1) !== NEWLINE) this.truncate(bytes.lastIndexOf(NEWLINE) + 1);
   }
 
-  /** The commit point: once this returns, the transaction survives any crash. */
+  /** The commit point: once this returns, the transaction survives any crash. If it throws, `revoke`. */
   commit(entry: Entry): void {
-    const line = lineOf(entry);
+    this.sizeBeforeCommit = undefined;
     this.append((fd) => {
       this.sizeBeforeCommit = fstatSync(fd).size;
-      try {
-        writeFileSync(fd, line);
-        fdatasyncSync(fd);
-        if (this.sizeBeforeCommit === 0) syncFolder(dirname(this.path));
-      } catch (error) {
-        ifPossible(() => this.revoke());
-        throw error;
-      }
+      writeFileSync(fd, lineOf(entry));
+      fdatasyncSync(fd);
+      if (this.sizeBeforeCommit === 0) syncFolder(dirname(this.path));
     });
   }
 
-  /** Takes back the entry just committed, which no file may hold yet. */
+  /** Takes back whatever the last `commit` wrote, which no file may hold yet. */
   revoke(): void {
-    this.truncate(this.sizeBeforeCommit);
+    if (this.sizeBeforeCommit !== undefined) this.truncate(this.sizeBeforeCommit);
   }
 
   /** Needs no sync: without it, the next writer only replays what is already there. */
@@ -161,7 +104,7 @@ export class Journal {
 
   /** Whether the journal was over its bound before the last commit. A huge entry so outlives its own write, and can be undone. */
   get isFull(): boolean {
-    return this.sizeBeforeCommit > MAX_BYTES;
+    return (this.sizeBeforeCommit ?? 0) > MAX_BYTES;
   }
 
   /** Keeps only the newest entries. The backups must be current. */

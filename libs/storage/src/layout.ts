@@ -10,7 +10,7 @@ const FULL_TAIL = Buffer.from("\n  ]\n}\n");
 const EMPTY_TAIL = Buffer.from("]\n}\n");
 const COMMA = Buffer.from(",");
 
-export const serialize = ({ listKey }: Shape, header: Header, records: readonly unknown[]): Buffer =>
+export const serialize = ({ listKey }: Shape, header: Partial<Header>, records: readonly unknown[]): Buffer =>
   Buffer.from(`${JSON.stringify({ ...header, [listKey]: records }, null, 2)}\n`);
 
 const recordBytes = (records: unknown[]) =>

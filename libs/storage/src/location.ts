@@ -1,7 +1,7 @@
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
-import { readFile } from "./files";
+import { ifPossible, readFile } from "./files";
 
 /** A path as people type it: `~` is the home folder, and the rest is relative to `cwd`. */
 export const resolvePath = (path: string, cwd = ""): string => resolve(cwd, path.replace(/^~(?=$|[\\/])/, homedir));
@@ -19,7 +19,12 @@ export interface WorkingTree {
   project?: string;
 }
 
-const textIn = (path: string) => readFile(path)?.bytes.toString().trim();
+/** Nothing when the file cannot be read: a broken checkout must not stop a command. */
+function textIn(path: string): string | undefined {
+  let text: string | undefined;
+  ifPossible(() => (text = readFile(path)?.bytes.toString().trim()));
+  return text;
+}
 
 /** In a linked worktree or a submodule, `.git` is a file that points to the real folder. */
 function repositoryName(root: string): string {
@@ -33,8 +38,8 @@ function repositoryName(root: string): string {
 /** Reads git's files, since running git would take longer than most commands do. */
 export function findWorkingTree(cwd: string): WorkingTree {
   for (let root = resolve(cwd); ; root = dirname(root)) {
-    const git = statSync(join(root, ".git"), { throwIfNoEntry: false });
-    if (git) return { root, project: git.isDirectory() ? basename(root) : repositoryName(root) };
+    const git = join(root, ".git");
+    if (existsSync(git)) return { root, project: statSync(git).isDirectory() ? basename(root) : repositoryName(root) };
     if (root === dirname(root)) return { root: resolve(cwd) };
   }
 }

@@ -1,7 +1,7 @@
 import { closeSync, existsSync, openSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname } from "node:path";
-import { TodoError } from "@pi-docket/domain";
+import { explain, TodoError } from "@pi-docket/domain";
 import { attempt, createFolder, FILE_MODE, sleep } from "./files";
 
 const PATIENCE_MS = 10_000;
@@ -13,10 +13,20 @@ interface Addon {
 let addon: Addon | undefined;
 
 // The package's own loader takes longer than a whole write. Its version is pinned, so the addon's shape is too.
-const loadAddon = () =>
-  createRequire(import.meta.url)(
-    `fs-native-extensions/prebuilds/${process.platform}-${process.arch}/fs-native-extensions.node`,
-  ) as Addon;
+function loadAddon(): Addon {
+  const system = `${process.platform}-${process.arch}`;
+  try {
+    return createRequire(import.meta.url)(
+      `fs-native-extensions/prebuilds/${system}/fs-native-extensions.node`,
+    ) as Addon;
+  } catch (error) {
+    throw new TodoError(
+      "IO",
+      `Docket can read the store here but not change it, because its file lock did not load on ${system}: ${explain(error).split("\n")[0]}. ` +
+        "The lock is the package fs-native-extensions, which runs on macOS, Windows and Linux with glibc (not Alpine's musl).",
+    );
+  }
+}
 
 function tryLock(fd: number): boolean {
   try {
@@ -35,7 +45,8 @@ function tryLock(fd: number): boolean {
 export function takeLock(path: string, patienceMs = 0): (() => void) | undefined {
   return attempt("lock", path, () => {
     if (!existsSync(path)) createFolder(dirname(path));
-    const fd = openSync(path, "a", FILE_MODE);
+    // Windows refuses to lock a file that is open only for appending.
+    const fd = openSync(path, "a+", FILE_MODE);
     let isHeld = false;
     try {
       const deadline = process.uptime() + patienceMs / 1000;

@@ -5,9 +5,17 @@ import { readFile, removeFile, stampOf, writeDurably } from "./files";
 
 const MAX_SAVED = 20;
 
+const isWords = (value: unknown) => Array.isArray(value) && value.every((word) => typeof word === "string");
+
+const isAdvice = (notice: unknown): notice is Advice =>
+  isObject(notice) && typeof notice.text === "string" && (notice.command === undefined || isWords(notice.command));
+
+const including = (notices: Advice[], notice: Advice) =>
+  notices.some(({ text }) => text === notice.text) ? notices : [...notices, notice].slice(-MAX_SAVED);
+
 /** What the person must hear about the store: told by the process that found it, and again by the next session. */
 export class Notices {
-  private readonly path: string;
+  readonly path: string;
   private untold: Advice[] = [];
 
   constructor(dir: string) {
@@ -16,13 +24,13 @@ export class Notices {
 
   /** For this process only. */
   mention(notice: Advice): void {
-    if (!this.untold.some(({ text }) => text === notice.text)) this.untold = [...this.untold, notice].slice(-MAX_SAVED);
+    this.untold = including(this.untold, notice);
   }
 
   /** Needs the lock. */
   raise(notice: Advice): void {
     this.mention(notice);
-    writeDurably(this.path, `${JSON.stringify([...this.saved(), notice].slice(-MAX_SAVED), null, 2)}\n`);
+    writeDurably(this.path, `${JSON.stringify(including(this.saved(), notice), null, 2)}\n`);
   }
 
   take(): Advice[] {
@@ -41,8 +49,6 @@ export class Notices {
 
   private saved(): Advice[] {
     const saved = tryParse(readFile(this.path)?.bytes.toString() ?? "");
-    return Array.isArray(saved)
-      ? (saved.filter((notice) => isObject(notice) && typeof notice.text === "string") as Advice[])
-      : [];
+    return Array.isArray(saved) ? saved.filter(isAdvice) : [];
   }
 }

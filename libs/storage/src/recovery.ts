@@ -1,14 +1,14 @@
 // Brings the files and the journal back into agreement, after a crash or after someone else has written.
-import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { isObject, plural, type Todo } from "@pi-docket/domain";
+import { isObject, listSome, plural, type Todo } from "@pi-docket/domain";
 import { advance, backUp, finishDestroying, type Stamps } from "./checkpoint";
 import { type CollectionName, NAMES, type Records } from "./collections";
-import { type FileContent, readFile, removeFile, stampOf, writeDurably } from "./files";
+import { type FileContent, readFile, stampOf, writeDurably } from "./files";
 import type { Folder } from "./folder";
 import { inspect, type Inspection } from "./inspect";
-import type { Entry } from "./journal";
+import type { Entry } from "./journal-lines";
 import { serialize } from "./layout";
+import { adoptLegacyFile, legacyFile } from "./legacy";
 import { keepSnapshot, setAside } from "./side-files";
 import { Table } from "./table";
 import { publishOrder } from "./transaction";
@@ -24,38 +24,49 @@ interface Examination extends Omit<Inspection<Item>, "byKey"> {
   missing: Item[];
 }
 
-/** Others write without the journal, so a record is touched only if it still equals its "before". */
-function replay(name: CollectionName, byKey: Map<string, Item>, entries: readonly Entry[]): void {
+/**
+ * Others write without the journal, so a record is touched only if it still equals its "before".
+ * Tells whether any was.
+ */
+function replay(name: CollectionName, byKey: Map<string, Item>, entries: readonly Entry[]): boolean {
+  let touched = 0;
   for (const { changes, destroyed = [] } of entries) {
-    if (name !== "projects") for (const id of destroyed) byKey.delete(id);
+    if (name !== "projects") touched += destroyed.filter((id) => byKey.delete(id)).length;
     for (const { in: target, key, before, after } of changes) {
       if (target !== name || !isDeepStrictEqual(byKey.get(key) ?? null, before)) continue;
       if (after) byKey.set(key, after);
       else byKey.delete(key);
+      touched++;
     }
   }
+  return touched > 0;
 }
 
+/** With a later `updatedAt`, so that no copy loaded earlier passes for it. */
+const asNewVersion = (table: Table<Item>) => table.with([], new Date());
+
 function examine(folder: Folder, name: CollectionName, unfinished: readonly Entry[]): Examination {
-  const { path, backupPath, collection, mark } = folder.document(name);
+  const { path: ownPath, backupPath, collection, mark } = folder.document(name);
+  const path = (name === "live" && legacyFile(folder)) || ownPath;
   const file = readFile(path);
   const found = inspect(collection, path, file);
   const committed = inspect(collection, backupPath, readFile(backupPath));
   replay(name, committed.byKey, [...folder.journal.entriesAfter(mark()?.backup ?? 0)].reverse());
-  replay(name, found.byKey, unfinished);
+  const isBehind = replay(name, found.byKey, unfinished);
 
   if (found.damage) {
     // What is intact in the damaged file may be an edit by hand, made after the last commit.
     for (const [key, record] of found.byKey) {
       if (record.updatedAt >= (committed.byKey.get(key)?.updatedAt ?? "")) committed.byKey.set(key, record);
     }
-    return { ...found, name, file, table: new Table(collection, committed), missing: [] };
+    return { ...found, name, file, table: asNewVersion(new Table(collection, committed)), missing: [] };
   }
   const setAsideKeys = new Set(found.malformed.filter(isObject).map((record) => record[collection.keyField]));
   const missing = [...committed.byKey]
     .filter(([key]) => !found.byKey.has(key) && !setAsideKeys.has(key))
     .map(([, record]) => record);
-  return { ...found, name, file, table: new Table(collection, found), missing };
+  const table = new Table(collection, found);
+  return { ...found, name, file, table: isBehind ? asNewVersion(table) : table, missing };
 }
 
 function keepWhatIsBad(folder: Folder, { name, file, header, damage, malformed, table }: Examination): void {
@@ -75,17 +86,8 @@ function keepWhatIsBad(folder: Folder, { name, file, header, damage, malformed, 
   }
 }
 
-/** The version 1 file, when it is waiting to be adopted. */
-export const legacyFile = ({ legacyPath, documents }: Folder): string | undefined =>
-  legacyPath && !stampOf(documents.live.path) && stampOf(legacyPath) ? legacyPath : undefined;
-
-function adoptLegacyFile(folder: Folder): void {
-  const path = legacyFile(folder);
-  const file = path && readFile(path);
-  if (!file) return;
-  writeDurably(join(folder.dir, "todo.json.bak-v1"), file.bytes);
-  writeDurably(folder.documents.live.path, file.bytes);
-  removeFile(path);
+function reportUnclean({ notices }: Folder, paths: readonly string[]): void {
+  if (paths.length) notices.raise({ text: `A hard prune could not clean ${listSome(paths, 10)}.` });
 }
 
 export const isSettled = (folder: Folder): boolean =>
@@ -115,22 +117,25 @@ export function settle(folder: Folder, { distrust = false } = {}): void {
   for (const found of examined) keepWhatIsBad(folder, found);
 
   const stamps: Stamps = {};
-  for (const { name, file, table } of examined) {
-    const isUnused = !file && table.all().length === 0 && !documents[name].mark();
+  for (const { name, file, table, missing } of examined) {
+    const isUnused = !file && table.all().length + missing.length === 0 && !documents[name].mark();
     if (!isUnused)
       stamps[name] = file?.bytes.equals(table.bytes) ? file.stamp : writeDurably(documents[name].path, table.bytes);
   }
   const checkpoint = backUp(folder, advance(journal.checkpoint, unfinished, stamps), suspects);
   const destroyed = unfinished.flatMap((entry) => entry.destroyed ?? []);
   journal.dropTornLine();
-  if (destroyed.length) finishDestroying(folder, checkpoint, destroyed);
-  journal.refresh();
-  if (journal.isUnfinished || !destroyed.length) journal.markApplied(checkpoint);
-  for (const { name, table } of examined) folder.document(name).serve(table, stamps[name] ?? "");
+  if (destroyed.length) reportUnclean(folder, finishDestroying(folder, checkpoint, destroyed));
+  else journal.markApplied(checkpoint);
+  for (const { name, table } of examined) folder.document(name).serve(table, stamps[name]);
 }
 
 /** Serves what `settle` would write, for a folder that cannot be written to. */
 export function settleInMemory(folder: Folder): void {
   const unfinished = folder.journal.unfinishedEntries();
-  for (const name of NAMES) folder.document(name).serve(examine(folder, name, unfinished).table);
+  for (const name of NAMES) {
+    const document = folder.document(name);
+    const stamp = stampOf(document.path);
+    document.serve(examine(folder, name, unfinished).table, stamp);
+  }
 }

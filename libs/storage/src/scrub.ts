@@ -1,5 +1,6 @@
 import { lstatSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
+import { isObject } from "@pi-docket/domain";
 import { COLLECTIONS, NAMES } from "./collections";
 import { decodeDamaged, type Fragment, salvage } from "./decode";
 import { attempt, ifPossible, listFolder, readFile, removeFile, TEMP_SUFFIX, writeDurably } from "./files";
@@ -13,14 +14,6 @@ export interface Destroyed {
   ids: ReadonlySet<string>;
   /** Only for finding copies that cannot be cut out. Not known when finishing a dead writer's work. */
   titles: readonly string[];
-}
-
-function filesUnder(dir: string): string[] {
-  return listFolder(dir).flatMap((name) => {
-    const path = join(dir, name);
-    const stat = attempt("read", path, () => lstatSync(path, { throwIfNoEntry: false }));
-    return stat?.isDirectory() ? filesUnder(path) : stat?.isFile() || stat?.isSymbolicLink() ? [path] : [];
-  });
 }
 
 /** The text without some of its fragments, and as valid as it was. */
@@ -38,8 +31,9 @@ function scrubFile(path: string, { ids, titles }: Destroyed): boolean {
   if (!file) return true;
   let text = decodeDamaged(file.bytes);
   const { fragments } = salvage(text, COLLECTIONS.live.listKey);
-  const todos = fragments.map((fragment) => todoIn(fragment, file.modified));
-  const isCut = todos.map((todo) => ids.has(todo?.id ?? ""));
+  const idOf = (fragment: Fragment) =>
+    todoIn(fragment, file.modified)?.id ?? (isObject(fragment.value) ? String(fragment.value.id) : "");
+  const isCut = fragments.map((fragment) => ids.has(idOf(fragment)));
   if (isCut.includes(true)) writeDurably(path, (text = without(text, fragments, isCut)));
 
   const hasRecord = [...text.matchAll(/"id"\s*:\s*"([^"]*)"/g)].some(([, id = ""]) => ids.has(id));
@@ -49,17 +43,29 @@ function scrubFile(path: string, { ids, titles }: Destroyed): boolean {
   return !hasRecord && (isSoundList || !titles.some(mentions));
 }
 
-/** Removes destroyed todos from every side file. Returns the files that may still hold their text. */
-export function scrubSideFiles(
-  { dir, documents, journal, indexPath, lockPath }: Folder,
-  destroyed: Destroyed,
-): string[] {
-  const kept = NAMES.flatMap((name) => [documents[name].path, documents[name].backupPath]);
-  const managed = new Set([...kept, journal.path, indexPath, lockPath]);
-  return filesUnder(dir).filter((path) => {
-    let isClean = managed.has(path);
-    if (!isClean)
-      ifPossible(() => (isClean = path.endsWith(TEMP_SUFFIX) ? (removeFile(path), true) : scrubFile(path, destroyed)));
-    return !isClean;
-  });
+/** Removes destroyed todos from every side file. Returns the files and folders that may still hold their text. */
+export function scrubSideFiles(folder: Folder, destroyed: Destroyed): string[] {
+  const { dir, documents, journal, config, notices, indexPath } = folder;
+  const stored = NAMES.flatMap((name) => [documents[name].path, documents[name].backupPath]);
+  const managed = new Set([...stored, journal.path, config.path, notices.path, indexPath]);
+
+  function scrub(path: string): string[] {
+    const stat = lstatSync(path, { throwIfNoEntry: false });
+    if (stat?.isDirectory()) return uncleanIn(path);
+    // The store's lock covers no temporary file in a subfolder.
+    if (path.endsWith(TEMP_SUFFIX) && dirname(path) === dir) removeFile(path);
+    else if (stat?.size && !scrubFile(path, destroyed)) return [path];
+    return [];
+  }
+
+  const uncleanIn = (parent: string): string[] =>
+    listFolder(parent)
+      .map((name) => join(parent, name))
+      .filter((path) => !managed.has(path))
+      .flatMap((path) => {
+        let unclean = [path];
+        ifPossible(() => attempt("clean", path, () => (unclean = scrub(path))));
+        return unclean;
+      });
+  return uncleanIn(dir);
 }

@@ -1,44 +1,46 @@
 // Copies of todos that are no longer in the store: damaged files, malformed records, and snapshots of what vanished.
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { isObject, plural, rescueTodo, type Todo } from "@pi-docket/domain";
 import { COLLECTIONS } from "./collections";
 import { decodeDamaged, type Fragment, salvage, tryParse } from "./decode";
-import { listFolder, readFile, removeFile, stampOf, writeDurably } from "./files";
+import { listFolder, readFile, removeFile, writeDurably } from "./files";
 import type { Folder } from "./folder";
 import { serialize } from "./layout";
+import type { View } from "./view";
 
 const MAX_SNAPSHOTS = 10;
-const SNAPSHOT = /\.json\.vanished-\d+$/;
 const SET_ASIDE = /^todo(-archive)?\.json\.(bad|vanished)-/;
 
-/** Keeps `content` beside `path` under a name that nothing else has, and returns that name. */
+/** The times in the names of the files that start with `prefix`, oldest first. */
+const timesAfter = (prefix: string): number[] =>
+  listFolder(dirname(prefix))
+    .filter((name) => name.startsWith(basename(prefix)))
+    .map((name) => Number(name.slice(basename(prefix).length)))
+    .filter(Number.isSafeInteger)
+    .sort((a, b) => a - b);
+
+/** Keeps `content` beside `path`, and returns the copy's name. A repair that is repeated makes one copy. */
 export function setAside(path: string, kind: "bad" | "vanished", content: Buffer): string {
-  let time = Date.now();
-  while (stampOf(`${path}.${kind}-${time}`)) time++;
-  writeDurably(`${path}.${kind}-${time}`, content);
-  return `${path}.${kind}-${time}`;
+  const prefix = `${path}.${kind}-`;
+  const last = timesAfter(prefix).at(-1) ?? 0;
+  if (readFile(prefix + last)?.bytes.equals(content)) return prefix + last;
+  const copy = prefix + Math.max(Date.now(), last + 1);
+  writeDurably(copy, content);
+  return copy;
 }
 
 /** Keeps todos that left the store other than by prune, reap or hard prune. */
-export function keepSnapshot(
-  { dir, documents, notices }: Folder,
-  todos: readonly Todo[],
-  { quietly = false } = {},
-): void {
+export function keepSnapshot({ documents, notices }: Folder, todos: readonly Todo[], { quietly = false } = {}): void {
   if (todos.length === 0) return;
   const { path, collection } = documents.live;
-  const copy = setAside(
-    path,
-    "vanished",
-    serialize(collection, { version: collection.version, updatedAt: new Date().toISOString() }, todos),
-  );
+  const copy = setAside(path, "vanished", serialize(collection, { version: collection.version }, todos));
   if (!quietly)
     notices.raise({
       text: `${plural(todos.length, "todo")} vanished from the store, and ${copy} has a copy.`,
       command: ["doctor", "--repair"],
     });
-  const snapshots = listFolder(dir).filter((name) => SNAPSHOT.test(name));
-  for (const name of snapshots.slice(0, -MAX_SNAPSHOTS)) removeFile(join(dir, name));
+  const prefix = `${path}.vanished-`;
+  for (const time of timesAfter(prefix).slice(0, -MAX_SNAPSHOTS)) removeFile(prefix + time);
 }
 
 /** The todo in a fragment of a file. A broken one counts only if its title survived. */
@@ -74,14 +76,16 @@ export function strayTodos(dir: string): StrayTodo[] {
 export const armoryAlertPath = (dir: string): string => join(dir, ".wipe-alert");
 
 /** armory-todo raises its wipe alert for an ordinary prune too, so only the todos that are really gone count. */
-export function adoptArmoryAlert(folder: Folder, isStored: (id: string) => boolean): void {
+export function adoptArmoryAlert(folder: Folder, { live, archive }: View): void {
   const path = armoryAlertPath(folder.dir);
   const alert = tryParse(readFile(path)?.bytes.toString() ?? "");
-  const snapshot =
-    isObject(alert) && typeof alert.snap === "string" ? todosIn(join(folder.dir, basename(alert.snap))) : [];
+  const named = isObject(alert) && typeof alert.snap === "string" && basename(alert.snap);
+  const snapshot = listFolder(folder.dir)
+    .filter((name) => name === named)
+    .flatMap((name) => todosIn(join(folder.dir, name)));
   keepSnapshot(
     folder,
-    snapshot.filter(({ id }) => !isStored(id)),
+    snapshot.filter(({ id }) => !live.get(id) && !archive.get(id)),
   );
   removeFile(path);
 }

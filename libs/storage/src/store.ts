@@ -1,11 +1,12 @@
 import type { Advice, Config } from "@pi-docket/domain";
-import { ConfigFile, type ConfigState } from "./config-file";
+import type { ConfigFile, ConfigState } from "./config-file";
 import { NeedsRecovery } from "./document";
 import { isIoError, stampOf } from "./files";
 import { Folder } from "./folder";
-import type { Intent } from "./journal";
+import type { Intent } from "./journal-lines";
+import { legacyFile } from "./legacy";
 import { locate } from "./location";
-import { isSettled, legacyFile, settle, settleInMemory } from "./recovery";
+import { isSettled, settle, settleInMemory } from "./recovery";
 import { adoptArmoryAlert, armoryAlertPath, reapedByArmory, type StrayTodo, strayTodos } from "./side-files";
 import { begin, commit, type Transaction } from "./transaction";
 import { ArchiveMoved, type View, viewOf } from "./view";
@@ -19,12 +20,10 @@ export class Store {
   readonly dir: string;
   /** The path of `todo.json`. */
   readonly path: string;
-  private readonly configFile: ConfigFile;
 
   constructor(private readonly folder: Folder) {
     this.dir = folder.dir;
     this.path = folder.documents.live.path;
-    this.configFile = new ConfigFile(folder.dir);
   }
 
   /** Waits for no lock, unless a file must be repaired or migrated. `query` may run more than once. */
@@ -58,11 +57,11 @@ export class Store {
   }
 
   config(): ConfigState {
-    return this.configFile.read();
+    return this.folder.config.read();
   }
 
   updateConfig(change: Parameters<ConfigFile["update"]>[0]): Config {
-    return this.folder.locked(() => this.configFile.update(change));
+    return this.folder.locked(() => this.folder.config.update(change));
   }
 
   /** Takes in what others have written, and the notices that no session has shown yet. Costs a few `stat`s when there are none. */
@@ -71,15 +70,19 @@ export class Store {
     folder.journal.refresh();
     if (isSettled(folder) && !folder.notices.hasSaved() && !stampOf(armoryAlertPath(this.dir))) return;
     this.exclusively(() => {
-      const { live, archive } = viewOf(folder);
-      adoptArmoryAlert(folder, (id) => Boolean(live.get(id) ?? archive.get(id)));
+      adoptArmoryAlert(folder, viewOf(folder));
       folder.notices.claimSaved();
     });
   }
 
   /** Checks every record of every file, even those that look untouched, and repairs what is damaged. */
   verify(): void {
-    this.folder.locked(() => settle(this.folder, { distrust: true }));
+    const { folder } = this;
+    this.exclusively(() => {
+      settle(folder, { distrust: true });
+      folder.dropArchiveIndex();
+      adoptArmoryAlert(folder, viewOf(folder));
+    });
   }
 
   /** What this process has found wrong with the store since the last call. */
@@ -99,8 +102,8 @@ export class Store {
 
   /** A value that changes whenever anything in the store may have. It reads no file. */
   revision(): string {
-    const { documents, journal } = this.folder;
-    return [...Object.values(documents), journal, this.configFile].map(({ path }) => stampOf(path)).join();
+    const { documents, journal, config } = this.folder;
+    return [...Object.values(documents), journal, config].map(({ path }) => stampOf(path)).join();
   }
 
   private exclusively<Result>(work: () => Result): Result {

@@ -2,9 +2,9 @@ import { explain, type Project, type Todo, TodoError } from "@pi-docket/domain";
 import { advance, finish, finishDestroying, type Stamps } from "./checkpoint";
 import { type CollectionName, COLLECTIONS, NAMES } from "./collections";
 import { Draft } from "./draft";
-import type { StagedFile } from "./files";
+import { ifPossible, type StagedFile } from "./files";
 import type { Folder } from "./folder";
-import type { Change, Entry, Intent } from "./journal";
+import type { Change, Entry, Intent } from "./journal-lines";
 import { keepSnapshot } from "./side-files";
 import type { View } from "./view";
 
@@ -40,24 +40,23 @@ export const begin = (view: View, now: Date): Transaction => ({
 export const publishOrder = (changes: readonly Change[]): readonly CollectionName[] =>
   changes.some((change) => change.in === "archive" && !change.before) ? ["archive", "live", "projects"] : NAMES;
 
-function publish(folder: Folder, entry: Entry, staged: Map<CollectionName, StagedFile>): Stamps {
+function publish({ journal }: Folder, entry: Entry, staged: Map<CollectionName, StagedFile>): Stamps {
   try {
+    journal.commit(entry);
     return Object.fromEntries([...staged].map(([name, file]) => [name, file.publish()]));
   } catch (error) {
-    if ([...staged.values()].some(({ isPublished }) => isPublished)) {
-      throw new TodoError(
-        "IO",
-        `${explain(error)} The ${entry.op} is saved in the journal, and will be completed once the folder can be written.`,
-      );
-    }
-    folder.journal.revoke();
-    throw error;
+    const isBegun = [...staged.values()].some(({ isPublished }) => isPublished);
+    if (!isBegun && ifPossible(() => journal.revoke())) throw error;
+    throw new TodoError(
+      "IO",
+      `${explain(error)} The ${entry.op} ${isBegun ? "is" : "may be"} saved in the journal, to be completed once the folder can be written.`,
+    );
   }
 }
 
 /** Files are staged before the journal commits, so a full disk fails the transaction while nothing has changed. */
 export function commit(folder: Folder, tx: Transaction, intent: Intent): void {
-  const { journal } = folder;
+  const { journal, documents } = folder;
   const { now } = tx;
   const changes = NAMES.flatMap((name) => tx[name].edits().map((edit) => ({ in: name, ...edit }) as Change));
   if (changes.length === 0) return;
@@ -83,12 +82,11 @@ export function commit(folder: Folder, tx: Transaction, intent: Intent): void {
   const written = publishOrder(changes).filter((name) => changes.some((change) => change.in === name));
   const index = written.includes("archive") && folder.archiveIndex().with(tx.archive.edits());
   const tables = written.map((name) => [name, tx.table(name).with(tx[name].edits(), now)] as const);
-  if (!destroyed) keepSnapshot(folder, removed, { quietly: tx.removal === "expected" });
   const staged = new Map<CollectionName, StagedFile>();
   let stamps: Stamps;
   try {
     for (const [name, table] of tables) staged.set(name, folder.document(name).stage(table));
-    journal.commit(entry);
+    if (!destroyed) keepSnapshot(folder, removed, { quietly: tx.removal === "expected" });
     stamps = publish(folder, entry, staged);
   } finally {
     for (const file of staged.values()) file.close();
@@ -96,13 +94,11 @@ export function commit(folder: Folder, tx: Transaction, intent: Intent): void {
 
   if (index && stamps.archive) folder.saveArchiveIndex(index, stamps.archive);
   const checkpoint = advance(journal.checkpoint, [entry], stamps);
-  if (destroyed)
-    tx.unclean = finishDestroying(
-      folder,
-      checkpoint,
-      destroyed,
-      removed.map(({ title }) => title),
-    );
-  else finish(folder, checkpoint);
+  if (destroyed) {
+    const titles = removed.map(({ title }) => title);
+    // These stay the answer if the cleaning stops short, and the next writer takes it up.
+    tx.unclean = [journal.path, documents.live.backupPath, documents.archive.backupPath];
+    ifPossible(() => (tx.unclean = finishDestroying(folder, checkpoint, destroyed, titles)));
+  } else finish(folder, checkpoint);
   for (const [name, table] of tables) folder.document(name).serve(table, stamps[name]);
 }

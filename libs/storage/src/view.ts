@@ -1,7 +1,7 @@
 import type { ArchiveSummary, Project, Todo } from "@pi-docket/domain";
 import type { CollectionName, Records } from "./collections";
 import type { Folder } from "./folder";
-import type { Entry } from "./journal";
+import type { Entry } from "./journal-lines";
 import type { Rows, Table } from "./table";
 
 /** The store at one instant. Each file is read only when it is asked for. Records are shared: never change one. */
@@ -56,6 +56,6 @@ export function viewOf(folder: Folder): View {
     table: (name) => ({ live, archive, projects })[name](),
     archiveSummary: index,
     seq,
-    entriesAfter: (after) => (after < seq ? journal.entriesAfter(after) : []),
+    entriesAfter: (after) => (after < seq ? journal.entriesAfter(after, seq) : []),
   };
 }

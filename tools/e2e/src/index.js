@@ -6,6 +6,6 @@ export { runDocket, runNode, runScript } from "./processes.js";
 export { conversationOf, expectEachToExtendTheLast, systemOf } from "./requests.js";
 export { piCommand } from "./sandbox.js";
 export { call, textOf } from "./scripted-model.js";
-export { armoryStore, readJson, writeTodos } from "./stores.js";
+export { armoryStore, filesHolding, filesIn, readJson, writeTodos } from "./stores.js";
 export { openPi, openTerminal } from "./terminal.js";
 export { createWorld } from "./world.js";

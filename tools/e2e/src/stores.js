@@ -1,4 +1,4 @@
-import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { scratch } from "./cleanup.js";
 import { fixture } from "./paths.js";
@@ -34,3 +34,14 @@ export function writeTodos(dir, records, file = "todo.json") {
   writeFileSync(join(dir, file), `${JSON.stringify({ version: 3, updatedAt: at, todos }, null, 2)}\n`);
   return todos;
 }
+
+/** The content of every file in a folder and below it, by name. */
+export const filesIn = (dir) =>
+  Object.fromEntries(
+    readdirSync(dir, { recursive: true })
+      .filter((name) => statSync(join(dir, name)).isFile())
+      .map((name) => [name, readFileSync(join(dir, name), "utf8")]),
+  );
+
+export const filesHolding = (dir, text) =>
+  Object.entries(filesIn(dir)).flatMap(([name, content]) => (content.includes(text) ? [name] : []));

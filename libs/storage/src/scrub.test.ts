@@ -1,0 +1,66 @@
+import { appendFileSync, mkdirSync, rmSync } from "node:fs";
+import { filesHolding } from "@pi-docket/e2e";
+import { AT, idsOf, open, todo } from "../test/support";
+
+const secret = todo("s", { title: "The password is hunter2", notes: "hunter2 again" });
+const list = (...todos) => JSON.stringify({ version: 3, todos }, null, 2);
+
+test("destroying cuts the todo out of every kind of side file, and leaves the other todos in them", () => {
+  const { dir, put, archive, destroy, write, text, path, live, archived, store } = open();
+  put("a", secret, "b");
+  archive("s");
+  store.verify();
+  mkdirSync(path("old"));
+  write("old/copy.json", list(secret));
+  write("todo.json.bak-drop-1", list(todo("a"), secret, todo("b")));
+  write("todo.json.bak-v1", list(todo("a"), { id: "s", text: secret.title }));
+  write("todo.json.bad-1", list(todo("a"), secret).slice(0, -100));
+  write("todo.json.bad-2", list({ ...secret, status: "banana" }, todo("b")));
+  write("todo.json.bad-3", '{"todos": [{"id": "s", "notes": "hunter2');
+  write("projects.json.docket-tmp", list(secret));
+
+  expect(destroy("s")).toEqual([]);
+  expect(filesHolding(dir, "hunter2")).toEqual([]);
+  expect(JSON.parse(text("todo.json.bak-drop-1")).todos).toEqual([todo("a"), todo("b")]);
+  expect(JSON.parse(text("todo.json.bak-v1")).todos).toEqual([todo("a")]);
+  expect(idsOf(store.strayTodos().map(({ todo }) => todo))).toEqual(["a", "b"]);
+  for (const name of ["todo.json", "todo-archive.json"]) write(name, "");
+  expect([idsOf(live()), archived()]).toEqual([["a", "b"], []]);
+});
+
+test("a file that it cannot clean is named and left as it is", () => {
+  const { put, destroy, write, text, path } = open();
+  put(secret);
+  write("mine.txt", `Remember: ${secret.title}`);
+  write("stuck.json", list(secret));
+  mkdirSync(path("stuck.json.docket-tmp"));
+  expect(destroy("s")).toEqual([path("mine.txt"), path("stuck.json")]);
+  expect(text("mine.txt")).toBe(`Remember: ${secret.title}`);
+});
+
+test("a title that is also a word in the settings raises no alarm", () => {
+  const { put, destroy, write } = open();
+  put(todo("a", { title: "done" }));
+  write("todo.config.json", '{"prune":{"statuses":["done"]}}');
+  expect(destroy("a")).toEqual([]);
+});
+
+test("a journal that cannot be rewritten is named, and cleaned before anything else is written", () => {
+  const { dir, put, destroy, path } = open();
+  put(secret);
+  mkdirSync(path("todo-journal.jsonl.docket-tmp"));
+  expect(destroy("s")).toContain(path("todo-journal.jsonl"));
+  expect(() => put("a")).toThrow(/Could not write .*todo-journal/);
+  rmSync(path("todo-journal.jsonl.docket-tmp"), { recursive: true });
+  put("a");
+  expect(filesHolding(dir, "hunter2")).toEqual([]);
+});
+
+test("whoever completes a dead writer's hard prune says what it could not clean", () => {
+  const { put, write, path, live, notices } = open();
+  put(secret);
+  write("pasted.txt", `As stored: ${JSON.stringify(secret)}`);
+  const entry = { seq: 2, at: AT, actor: "dead", op: "hard prune", destroyed: ["s"], changes: [] };
+  appendFileSync(path("todo-journal.jsonl"), `${JSON.stringify(entry)}\n`);
+  expect([live(), notices()]).toEqual([[], [`A hard prune could not clean ${path("pasted.txt")}.`]]);
+});
