@@ -129,7 +129,7 @@ export class PlanSession {
 
   /** Turns the unfinished steps, or those of them in `ids`, into todos. */
   carry(by: By, ids: string[] = []): Carried {
-    const steps = unfinished(ids.length > 0 ? [...new Set(ids)].map((id) => findStep(this.plan, id)) : this.plan.steps);
+    const steps = unfinished(ids.length > 0 ? [...new Set(ids.map((id) => findStep(this.plan, id)))] : this.plan.steps);
     if (steps.length === 0) return { steps, added: [] };
     const context = by === "model" ? { ...this.context, actor: this.options.sessionId } : this.context;
     const added = addTodos(context, todosFor(this.plan, steps), "carry");

@@ -21,6 +21,7 @@ import {
   progressOf,
   type Step,
   unfinished,
+  wholeId,
   withoutLooseEdges,
 } from "./plan";
 import { isTitleOf, patchStep, type StepPatch, type Witness } from "./step-patch";
@@ -90,16 +91,33 @@ function conclude(plan: Plan, changes: StepChange[], rules: Rules, dropped: Step
   };
 }
 
+/** The step that a patch changes, or nothing when it adds one. */
+function targetOf(plan: Plan, { id, title, status = "open", group }: StepPatch): Step | undefined {
+  // A model that fills every field gives a new step the id 0.
+  if (id !== undefined && !(id === "0" && title && !lookupIn(plan.steps)("0")))
+    return findStep(plan, id, title && " To add a step, leave its id out.");
+  if (status === "open") return undefined;
+  // Starting or closing an unfinished step by its title is not a request for a second one.
+  const line = joinLines(title ?? "");
+  const same = plan.steps.filter(
+    (step) => isTitleOf(step, line) && !isFinished(step) && (!group || step.group === group),
+  );
+  return same.length === 1 ? same[0] : undefined;
+}
+
+function withWholeBlockers(plan: Plan, patch: StepPatch): StepPatch {
+  const [blockedBy, addBlockedBy, removeBlockedBy] = [patch.blockedBy, patch.addBlockedBy, patch.removeBlockedBy].map(
+    (names) => names?.map((name) => wholeId(plan, name)),
+  );
+  return { ...patch, blockedBy, addBlockedBy, removeBlockedBy };
+}
+
 /** Patches steps by id, in order, and adds those with none. */
 export function updateSteps(plan: Plan, patches: StepPatch[], rules: Rules): Outcome {
   const changes = new Map<string, StepChange>();
   let { nextId } = plan;
-  for (const patch of patches) {
-    // A model that fills every field gives a new step the id 0.
-    const isNew = patch.id === undefined || (patch.id === "0" && patch.title && !lookupIn(plan.steps)("0"));
-    const before = isNew
-      ? undefined
-      : findStep(plan, patch.id ?? "", patch.title && " To add a step, leave its id out.");
+  for (const patch of patches.map((given) => withWholeBlockers(plan, given))) {
+    const before = targetOf(plan, patch);
     const id = before?.id ?? String(nextId++);
     changes.set(id, { before, after: patchStep(changes.get(id)?.after ?? before, { ...patch, id }, rules) });
   }

@@ -89,3 +89,41 @@ test("steps become todos with stable ids, their blockers, and a long title in th
   expect(todos[1].title.length).toBeLessThanOrEqual(120);
   expect(todosFor({ ...plan, key: "other" }, plan.steps.slice(1))[0].id).not.toBe(todos[0].id);
 });
+
+describe("a checklist's own numbers", () => {
+  const kiro = load(
+    "- [ ] 1. Set up\n- [ ] 2. Model\n- [ ] 2.1 Types\n- [ ]* 2.10 Tests\n- [ ] **T7** Ship\n- [ ] 9 a\n- [ ] 9 b\n",
+  ).plan;
+
+  test("name its steps and their blockers", () => {
+    const plan = update(
+      kiro,
+      { id: "1", status: "done" },
+      { id: "2.1", status: "in_progress" },
+      { id: "t7", blockedBy: ["2.10"] },
+    );
+    expect(plan.steps.slice(0, 5)).toMatchObject([
+      { status: "done" },
+      { status: "open" },
+      { status: "in_progress" },
+      { status: "open" },
+      { blockedBy: ["2-10-tests"] },
+    ]);
+  });
+
+  test("name nothing when two share one, and are never given to an added step", () => {
+    expect(() => update(kiro, { id: "9", status: "done" })).toThrow(
+      'no step "9". Unfinished: 1, 2, 2.1, 2.10, T7 and 2 more.',
+    );
+    expect(update(kiro, { title: "Extra" }).steps.at(-1).id).toBe("10");
+  });
+});
+
+test("starting a step by its title changes it, and an open one of the same title is added", () => {
+  const { plan } = load(TEXT);
+  expect(statuses(update(plan, { title: "C", status: "in_progress" }))).toEqual(["a open", "b done", "c in_progress"]);
+  expect(statuses(update(plan, { title: "C" }, { title: "B", status: "in_progress" })).slice(3)).toEqual([
+    "1 open",
+    "2 in_progress",
+  ]);
+});

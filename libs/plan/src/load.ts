@@ -5,6 +5,7 @@ import {
   idAfter,
   lookupIn,
   NO_PLAN,
+  numberOf,
   type Plan,
   type Step,
   tidy,
@@ -51,7 +52,8 @@ export function loadChecklist(current: Plan, checklist: Checklist, newKey: strin
   const steps = withoutLooseEdges([...loaded, ...added]);
   assertStepCount(steps.length);
   const source = path ? { path, outline: outlineOf(checklist) } : base.source;
-  const nextId = idAfter(steps, base.nextId);
+  // A step that is added later must not take the number of one in the checklist.
+  const nextId = idAfter([...steps, ...loaded.map((step) => ({ id: numberOf(step) }))], base.nextId);
   const dropped = unfinished(current.steps).filter((step) => lookupIn(steps)(step.id)?.title !== step.title);
   return { plan: { ...base, title, source, nextId, steps }, dropped, oddMarkers, skipped };
 }

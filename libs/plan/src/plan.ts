@@ -3,6 +3,8 @@ import {
   guardFor,
   isFinished,
   isReady,
+  listSome,
+  oneLine,
   oneOf,
   openBlockers,
   quoted,
@@ -79,12 +81,39 @@ export const progressOf = (steps: Step[]): { done: number; total: number } => ({
   total: steps.filter(({ status }) => status !== "cancelled").length,
 });
 
-export function findStep({ steps }: Plan, id: string, hint = ""): Step {
-  const step = lookupIn(steps)(id);
+/** The number that a checklist gives its item, as in "T012 Add a model" or "2.1. Add a model". */
+export const numberOf = ({ title, tick }: Step): string | undefined =>
+  tick && /^\W*((?:[a-z]{1,5}-?)?\d+(?:\.\d+)*)[.):*\]]*\s/i.exec(title)?.[1];
+
+/** Finds a step by its id, or else by a checklist's number that only it has. */
+const namedIn = remember((steps: Step[]) => {
+  const byNumber = new Map<string, Step | undefined>();
+  for (const step of steps) {
+    const number = numberOf(step)?.toLowerCase();
+    if (number) byNumber.set(number, byNumber.has(number) ? undefined : step);
+  }
+  return (name: string): Step | undefined => lookupIn(steps)(name) ?? byNumber.get(name.toLowerCase());
+});
+
+/** The id that `name` stands for. A name that no step has stays as it is. */
+export const wholeId = ({ steps }: Plan, name: string): string => namedIn(steps)(name)?.id ?? name;
+
+/** The shortest name that finds the step. */
+export function shortName(plan: Plan, step: Step): string {
+  const number = numberOf(step);
+  return number && wholeId(plan, number) === step.id ? number : step.id;
+}
+
+export function findStep(plan: Plan, name: string, hint = ""): Step {
+  const step = namedIn(plan.steps)(name);
   if (step) return step;
-  const ids = steps.map((other) => other.id);
-  const guess = id.length > 4 ? didYouMean(id, ids) : "";
-  throw new TodoError("NOT_FOUND", `The plan has no step ${quoted(id)}.${guess || hint}`);
+  const ids = plan.steps.map(({ id }) => id);
+  const guess = name.length > 4 ? didYouMean(name, ids) : "";
+  const left = listSome(unfinished(plan.steps), 5, (other) => oneLine(shortName(plan, other)));
+  throw new TodoError(
+    "NOT_FOUND",
+    `The plan has no step ${quoted(name)}.${guess || hint || (left && ` Unfinished: ${left}.`)}`,
+  );
 }
 
 /** A number above `from` and above every id that is a number. */

@@ -14,6 +14,12 @@ export interface Saved {
   unsaved: Step[];
 }
 
+const tickFor = ({ status }: Step) => (status === "cancelled" ? "open" : status);
+
+/** How many ticks the checklist's file lacks. */
+export const unsavedTicks = ({ source, steps }: Plan): number =>
+  source ? steps.filter((step) => step.tick && step.tick !== tickFor(step)).length : 0;
+
 /** What saving the plan to its checklist would write. A tick that was changed only in the file stays. */
 export function ticksToSave(plan: Plan, checklist: Checklist): Saved {
   if (plan.source?.outline !== outlineOf(checklist)) {
@@ -27,7 +33,7 @@ export function ticksToSave(plan: Plan, checklist: Checklist): Saved {
   const ticks = new Map<string, Step["status"]>();
   for (const { id, line, status: inFile } of checklist.items) {
     const step = lookupIn(plan.steps)(id);
-    const tick = step?.status === "cancelled" ? "open" : step?.status;
+    const tick = step && tickFor(step);
     if (!tick || tick === step?.tick) continue;
     ticks.set(id, tick);
     if (tick !== inFile) marks.set(line, MARKS[tick]);

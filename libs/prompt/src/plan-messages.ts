@@ -1,5 +1,5 @@
 import { type Delta, hasWorkLeft, type Plan } from "@pi-docket/plan";
-import { planHeadline, planSummary, stepIds } from "./plan-rows";
+import { planHeadline, planSummary, sourceLines, stepIds } from "./plan-rows";
 
 function deed({ action, put = [] }: Delta): string {
   if (action === "done") return `The user marked ${stepIds(put.map(({ id }) => id))} done.`;
@@ -15,7 +15,9 @@ export function planUpdate(plan: Plan, missed: readonly Delta[], tool: string): 
   return [
     ...deeds.filter(Boolean).slice(-5),
     ...(isResumed ? ["An earlier session left this plan. Work on it only if the user's request calls for it."] : []),
-    ...(hasWorkLeft(plan) ? [`The ${tool} tool now holds:`, ...planSummary(plan)] : [planHeadline(plan)]),
+    ...(hasWorkLeft(plan)
+      ? [`The ${tool} tool now holds:`, ...planSummary(plan), ...sourceLines(plan)]
+      : [planHeadline(plan)]),
   ].join("\n");
 }
 

@@ -4,6 +4,7 @@ import {
   type Outcome,
   type Plan,
   readySteps,
+  shortName,
   type Step,
   type StepChange,
   unfinished,
@@ -14,6 +15,7 @@ import {
   namedSteps,
   planHeadline,
   planSummary,
+  sourceLines,
   stepDetail,
   stepIds,
   stepRow,
@@ -67,7 +69,12 @@ export function checklistCaveats({ oddMarkers, skipped }: Pick<Loaded, "oddMarke
 }
 
 export const loadedText = (loaded: Loaded): string =>
-  lines(...planSummary(loaded.plan), ...checklistCaveats(loaded), droppedLine(loaded.dropped));
+  lines(
+    ...planSummary(loaded.plan),
+    ...sourceLines(loaded.plan),
+    ...checklistCaveats(loaded),
+    droppedLine(loaded.dropped),
+  );
 
 /** One page of `read`. A plan that needs several has its unfinished steps first. */
 export function pageOfPlan(plan: Plan, page = 1): { text: string; steps: Step[] } {
@@ -75,7 +82,7 @@ export function pageOfPlan(plan: Plan, page = 1): { text: string; steps: Step[] 
     plan.steps.length > PAGE_SIZE ? [...unfinished(plan.steps), ...plan.steps.filter(isFinished)] : plan.steps;
   const steps = all.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE);
   const more = all.length - page * PAGE_SIZE;
-  const ready = page === 1 ? readySteps(plan).map(({ id }) => id) : [];
+  const ready = page === 1 ? readySteps(plan).map((step) => shortName(plan, step)) : [];
   const text = lines(
     planHeadline(plan),
     ...stepRows(steps, plan),

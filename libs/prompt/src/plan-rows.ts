@@ -43,6 +43,10 @@ export function planSummary(plan: Plan): string[] {
   return [planHeadline(plan), ...rows, ...(more > 0 ? [`${more} more unfinished: read lists them.`] : [])];
 }
 
+/** Where a checklist is, for a model that may not have seen it loaded, or may think that its ticks reach the file. */
+export const sourceLines = ({ source }: Plan): string[] =>
+  source ? [`Loaded from ${inline(source.path, 300)}, which updates do not change.`] : [];
+
 /** A checklist's notes have no limit of their own. */
 const clipped = (notes: string) => (notes.length > MAX_DETAIL ? `${[...notes].slice(0, MAX_DETAIL).join("")}…` : notes);
 

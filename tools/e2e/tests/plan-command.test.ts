@@ -1,6 +1,6 @@
 import { chmodSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { call, createWorld, planCall, play, ROOT, stepsOf } from "../src";
+import { call, createWorld, planCall, play, ROOT, stepsOf, updatesIn } from "../src";
 
 const { write, update } = planCall;
 
@@ -38,7 +38,8 @@ test("the person's tick needs no evidence but respects blockers, and mistakes ar
   const { world, pi, say } = await start();
   await play(world, pi, write("Dig", { title: "Sow", blockedBy: [1] }));
   expect(await say("/tasks done 2")).toContain("2 is blocked by 1");
-  expect(await say("/tasks done 1 9")).toBe('The plan has no step "9".');
+  expect(await say("/tasks done 1 9")).toBe('The plan has no step "9". Unfinished: 1, 2.');
+  expect(await say("/tasks load")).toBe("Name the checklist: /tasks load <file>");
   expect(await say("/tasks dome 1")).toContain("Did you mean done?");
   expect(await say("/tasks save")).toContain("not loaded from a file");
   expect(await say("/tasks load nowhere.md")).toMatch(/Could not read .*nowhere.md: no such file/);
@@ -103,4 +104,17 @@ test("beside an extension that has plan and /todos, ours take other names", asyn
     await play(world, pi, call("docket_plan", { action: "write", steps: ["Dig"] }));
     expect((await pi.command("/docket-todos")).notifications[0].message).toContain("○ Dig");
   }
+});
+
+test("a numbered checklist is listed and ticked by its own numbers", async () => {
+  const { world, pi, say, path } = await start();
+  writeFileSync(path, "# Tasks\n## Phase 1: Setup\n- [ ] T001 Create it\n- [ ] T002 [P] Lint it\n");
+  await say(`/tasks load ${path}`);
+  expect(await say("/tasks done t001")).toBe("Done: T001 (1/2).\nThe checklist lacks 1 tick: /tasks save");
+  expect(await say("/tasks")).toContain("○ T002 [P] Lint it [T002]\nReady: T002");
+  await pi.prompt("go");
+  expect(updatesIn(world.model.requests[0])[0]).toContain(`Loaded from ${path}, which updates do not change.`);
+  await say("/tasks save");
+  expect(await say("/tasks")).not.toContain("lacks");
+  expect(await say("/tasks carry T002 t002")).toMatch(/^Carried 1 step /);
 });

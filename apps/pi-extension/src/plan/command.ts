@@ -1,8 +1,18 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { PlanSession } from "@pi-docket/backlog";
-import { splitLine, usageError } from "@pi-docket/commands";
-import { commandLine, didYouMean, explain, oneLine, plural, printable, quoted } from "@pi-docket/domain";
-import { asId, findGroup, groupsOf, type Plan, setCollapsed, toggle, unfinished } from "@pi-docket/plan";
+import { splitLine } from "@pi-docket/commands";
+import { commandLine, didYouMean, explain, oneLine, plural, printable, quoted, TodoError } from "@pi-docket/domain";
+import {
+  asId,
+  findGroup,
+  groupsOf,
+  type Plan,
+  setCollapsed,
+  shortName,
+  toggle,
+  unfinished,
+  unsavedTicks,
+} from "@pi-docket/plan";
 import { carriedText, checklistCaveats, clearedText } from "@pi-docket/prompt";
 import type { Extension } from "../extension";
 import { count, listing, lossOf, planName, stepIdList } from "./listing";
@@ -28,11 +38,22 @@ const idsIn = (words: string[]) =>
     .flatMap((word) => word.split(","))
     .filter(Boolean)
     .map(asId);
-const openIds = ({ steps }: Plan) => unfinished(steps).map(({ id }) => id);
+const openIds = (plan: Plan) => unfinished(plan.steps).map((step) => shortName(plan, step));
+
+/** It suggests no command, since those are the backlog's. */
+const usageError = (text: string) => new TodoError("USAGE", text);
+
+function saveHint(plan: Plan, program: string): string {
+  const ticks = unsavedTicks(plan);
+  return ticks > 0 ? `\nThe checklist lacks ${plural(ticks, "tick")}: ${program} save` : "";
+}
 
 function show({ session, program, byStatus }: Call, isAll = false): string {
   if (session.plan.steps.length > 0)
-    return listing(session.plan, { byStatus, seeAll: isAll ? undefined : `${program} all` });
+    return (
+      listing(session.plan, { byStatus, seeAll: isAll ? undefined : `${program} all` }) +
+      saveHint(session.plan, program)
+    );
   const waiting = session.waiting();
   return waiting
     ? `No plan. An earlier session left ${planName(waiting)}: ${program} resume`
@@ -42,8 +63,11 @@ function show({ session, program, byStatus }: Call, isAll = false): string {
 function done({ session, words, program }: Call): string {
   if (words.length === 0) throw usageError(`Name the steps: ${program} done <id>…`);
   const { plan, changes, nowReady } = session.tick(idsIn(words));
-  const ready = nowReady.length > 0 ? ` Now ready: ${stepIdList(nowReady)}.` : "";
-  return `Done: ${stepIdList(changes.map(({ after }) => after))} (${count(plan.steps)}).${ready}`;
+  const ready = nowReady.length > 0 ? ` Now ready: ${stepIdList(nowReady, plan)}.` : "";
+  return `Done: ${stepIdList(
+    changes.map(({ after }) => after),
+    plan,
+  )} (${count(plan.steps)}).${ready}${saveHint(plan, program)}`;
 }
 
 async function clear({ session, ctx, words: [flag], program }: Call): Promise<string> {
@@ -69,7 +93,10 @@ async function load({ session, words, program }: Call): Promise<string> {
 
 async function save({ session }: Call): Promise<string> {
   const { marks, unsaved, path } = await session.save();
-  const rest = unsaved.length > 0 ? ` Added or cancelled here, and not shown in the file: ${stepIdList(unsaved)}.` : "";
+  const rest =
+    unsaved.length > 0
+      ? ` Added or cancelled here, and not shown in the file: ${stepIdList(unsaved, session.plan)}.`
+      : "";
   return `Saved ${plural(marks.size, "tick")} to ${oneLine(path, 300)}.${rest}`;
 }
 

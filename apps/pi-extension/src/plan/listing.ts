@@ -1,10 +1,12 @@
 import { isFinished, listSome, oneLine, plural, quoted } from "@pi-docket/domain";
 import {
   blockersOf,
+  findStep,
   type Plan,
   progressOf,
   readySteps,
   sections,
+  shortName,
   type Step,
   unfinished,
   upcoming,
@@ -25,7 +27,8 @@ export type Look = keyof typeof LOOKS;
 export const lookOf = (step: Step, plan: Plan): Look =>
   step.status !== "open" ? step.status : blockersOf(step, plan).length > 0 ? "blocked" : "ready";
 
-export const stepIdList = (steps: Step[]): string => listSome(steps, 10, ({ id }) => oneLine(id));
+export const stepIdList = (steps: Step[], plan: Plan): string =>
+  listSome(steps, 10, (step) => oneLine(shortName(plan, step)));
 
 export function count(steps: Step[]): string {
   const { done, total } = progressOf(steps);
@@ -35,7 +38,9 @@ export function count(steps: Step[]): string {
 export function remarksOn(step: Step, plan: Plan): string[] {
   const blockers = isFinished(step) ? [] : blockersOf(step, plan);
   return [
-    ...(blockers.length > 0 ? [`blocked by ${listSome(blockers, 3, oneLine)}`] : []),
+    ...(blockers.length > 0
+      ? [`blocked by ${listSome(blockers, 3, (id) => stepIdList([findStep(plan, id)], plan))}`]
+      : []),
     ...(step.unverified ? ["unverified"] : []),
     ...(step.owner ? [`@${oneLine(step.owner)}`] : []),
   ];
@@ -50,7 +55,7 @@ export function planName({ title, steps }: Plan): string {
 function stepLine(step: Step, plan: Plan): string {
   const evidence = step.evidence ? [oneLine(step.evidence)] : [];
   const head = `${"  ".repeat(1 + Math.min(step.depth ?? 0, 8))}${LOOKS[lookOf(step, plan)].mark} ${oneLine(step.title, 300)}`;
-  return [`${head} [${oneLine(step.id)}]`, ...remarksOn(step, plan), ...evidence].join(" · ");
+  return [`${head} [${stepIdList([step], plan)}]`, ...remarksOn(step, plan), ...evidence].join(" · ");
 }
 
 export interface ListingOptions {
@@ -80,7 +85,7 @@ export function listing(plan: Plan, { byStatus, seeAll }: ListingOptions): strin
   return [
     `${oneLine(plan.title ?? "Plan")}: ${count(plan.steps)} done`,
     ...body,
-    ready.length > 0 && `Ready: ${stepIdList(ready)}`,
+    ready.length > 0 && `Ready: ${stepIdList(ready, plan)}`,
     isCut && `+${plan.steps.length - shown.size} more: ${seeAll}`,
   ]
     .filter(Boolean)
