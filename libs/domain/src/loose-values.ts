@@ -63,7 +63,8 @@ export function asCount(field: string, value: unknown, minimum = 0): number {
 
 /** A number of days, written as `180` or `180d`. */
 export function asDays(field: string, value: unknown): number {
-  const days = /^\s*(\d+(?:\.\d+)?)\s*(?:d|days?)?\s*$/i.exec(asText(field, value))?.[1];
+  const written = typeof value === "string" || typeof value === "number" ? String(value) : "";
+  const days = /^\s*(\d+(?:\.\d+)?)\s*(?:d|days?)?\s*$/i.exec(written)?.[1];
   if (days) return Number(days);
   throw wrongShape(field, "a number of days, such as 30 or 30d", value);
 }

@@ -9,6 +9,9 @@ type Fields = Record<string, unknown>;
 
 /** Each reader gives the field's value, or the input itself when it cannot tell what was meant. */
 const text = (value: unknown) => (typeof value === "number" ? String(value) : value);
+/** Projects are matched by name, so a stray space would make one that no filter or cap finds. */
+const name = (value: unknown) => (typeof value === "string" ? value.trim() : text(value));
+const isTrimmed = (value: string) => value === value.trim();
 const time = (value: unknown) => toUtc(value) ?? value;
 const isWord = (value: unknown) => typeof value === "string" || typeof value === "number";
 const words = (value: unknown) => ([value].flat().every(isWord) ? asWords("", value) : value);
@@ -17,7 +20,7 @@ const READERS: Record<keyof Todo, (value: unknown) => unknown> = {
   id: text,
   title: text,
   notes: text,
-  project: text,
+  project: name,
   tags: words,
   priority: (value) => findWord(value, PRIORITIES) ?? value,
   status: (value) => findWord(value, STATUSES) ?? value,
@@ -67,7 +70,7 @@ const blankFor = (record: unknown, { createdAt, updatedAt }: Fields, now: string
  * missing id is derived from the record. Gives nothing when a field cannot be understood.
  */
 export function readTodo(record: unknown, now: string): Todo | undefined {
-  if (isTodo(record)) return record;
+  if (isTodo(record) && isTrimmed(record.project)) return record;
   if (!isObject(record)) return undefined;
   const fields = Object.fromEntries(readFields(record));
   const todo = { ...blankFor(record, fields, now), ...fields };
@@ -88,10 +91,10 @@ export function rescueTodo(record: unknown, now: string): Todo | undefined {
 
 /** A registry entry with its missing fields filled in, or nothing when it cannot be understood. */
 export function readProject(record: unknown, now: string): Project | undefined {
-  if (isProject(record)) return record;
+  if (isProject(record) && isTrimmed(record.name)) return record;
   if (!isObject(record)) return undefined;
   const { maxOpen = null } = record;
   const cap = typeof maxOpen === "string" && /^\d+$/.test(maxOpen) ? Number(maxOpen) : maxOpen;
-  const project = { createdAt: now, updatedAt: now, ...record, maxOpen: cap };
+  const project = { createdAt: now, updatedAt: now, ...record, name: name(record.name), maxOpen: cap };
   return isProject(project) ? project : undefined;
 }

@@ -22,6 +22,7 @@ test.each([
   ['{"reep":{"policy":{}}}', "Did you mean reap?"],
   ['{"prune":{"defaultAgeDay":30}}', "Did you mean defaultAgeDays?"],
   ['{"prune":{"defaultAgeDays":"soon"}}', "prune.defaultAgeDays must be a number of days"],
+  ['{"prune":{"defaultAgeDays":null}}', "must be a number of days, such as 30 or 30d, not null"],
   ['{"version":2}', "newer"],
   ['{\n"prune": {', "line 2"],
   ["", "not JSON"],

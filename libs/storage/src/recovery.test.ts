@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { armoryStore, filesIn, fixture, readJson, scratch } from "@pi-docket/e2e";
-import { AT, idsOf, open, todo } from "../test/support";
+import { AT, idsOf, open, project, todo } from "../test/support";
 
 const named = (dir, part) => readdirSync(dir).filter((name) => name.includes(part));
 const strays = ({ store }) => store.strayTodos().map(({ todo }) => todo);
@@ -49,6 +49,13 @@ describe("an edit by hand", () => {
     expect(typed).toMatchObject({ title: "Typed", status: "in_progress", tags: ["x", "y"] });
     put("b");
     expect(open(dir).live()[1]).toEqual(typed);
+  });
+
+  test("that leaves spaces around a project's name still means that project", () => {
+    const { write, store } = open();
+    write("todo.json", JSON.stringify([todo("a", { project: " shop " })]));
+    write("projects.json", JSON.stringify([{ ...project("shop "), maxOpen: 2 }]));
+    expect(store.read(({ live, projects }) => projects.get(live.get("a").project))).toEqual(project("shop", 2));
   });
 
   test("that copies a record with its id keeps both", () => {
