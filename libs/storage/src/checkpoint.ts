@@ -2,7 +2,7 @@ import { type CollectionName, NAMES } from "./collections";
 import { ifPossible, readFile, writeDurably } from "./files";
 import type { Folder } from "./folder";
 import type { Checkpoint, Entry } from "./journal-lines";
-import { scrubSideFiles } from "./scrub";
+import { type Destroyed, scrubSideFiles } from "./scrub";
 
 export type Stamps = Partial<Record<CollectionName, string>>;
 
@@ -41,17 +41,15 @@ export function finish(folder: Folder, checkpoint: Checkpoint): void {
 }
 
 /**
- * Ends a hard prune, and returns the side files that could not be cleaned. The journal is rewritten last: until then
+ * Ends a hard prune, and reports the side files that could not be cleaned. The journal is rewritten last: until then
  * the transaction is unfinished, and whoever comes next does the cleaning again.
  */
 export function finishDestroying(
   folder: Folder,
   checkpoint: Checkpoint,
-  ids: readonly string[],
-  titles: readonly string[] = [],
-): string[] {
-  const destroyed = { ids: new Set(ids), titles };
-  const unclean = scrubSideFiles(folder, destroyed);
+  destroyed: Destroyed,
+  report: (unclean: string[]) => void,
+): void {
+  report(scrubSideFiles(folder, destroyed));
   folder.journal.forget(destroyed.ids, backUp(folder, checkpoint, ["live", "archive"]));
-  return unclean;
 }

@@ -1,6 +1,6 @@
 // Brings the files and the journal back into agreement, after a crash or after someone else has written.
 import { isDeepStrictEqual } from "node:util";
-import { isObject, listSome, plural, type Todo } from "@pi-docket/domain";
+import { isObject, plural, type Todo } from "@pi-docket/domain";
 import { advance, backUp, finishDestroying, type Stamps } from "./checkpoint";
 import { type CollectionName, NAMES, type Records } from "./collections";
 import { type FileContent, readFile, stampOf, writeDurably } from "./files";
@@ -87,7 +87,7 @@ function keepWhatIsBad(folder: Folder, { name, file, header, damage, malformed, 
 }
 
 function reportUnclean({ notices }: Folder, paths: readonly string[]): void {
-  if (paths.length) notices.raise({ text: `A hard prune could not clean ${listSome(paths, 10)}.` });
+  if (paths.length) notices.raise({ text: `A hard prune could not clean ${paths.join(", ")}.` });
 }
 
 export const isSettled = (folder: Folder): boolean =>
@@ -125,7 +125,10 @@ export function settle(folder: Folder, { distrust = false } = {}): void {
   const checkpoint = backUp(folder, advance(journal.checkpoint, unfinished, stamps), suspects);
   const destroyed = unfinished.flatMap((entry) => entry.destroyed ?? []);
   journal.dropTornLine();
-  if (destroyed.length) reportUnclean(folder, finishDestroying(folder, checkpoint, destroyed));
+  if (destroyed.length)
+    finishDestroying(folder, checkpoint, { ids: new Set(destroyed), titles: [] }, (paths) =>
+      reportUnclean(folder, paths),
+    );
   else journal.markApplied(checkpoint);
   for (const { name, table } of examined) folder.document(name).serve(table, stamps[name]);
 }

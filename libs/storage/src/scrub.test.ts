@@ -28,6 +28,16 @@ test("destroying cuts the todo out of every kind of side file, and leaves the ot
   expect([idsOf(live()), archived()]).toEqual([["a", "b"], []]);
 });
 
+test("a damaged copy can be cleaned wherever it was cut, one todo after another", () => {
+  const { dir, put, destroy, write } = open();
+  const todos = ["a", "b", "c"].map((id) => ({ id, title: `hunter2 ${id}`, tags: ["x"] }));
+  const whole = JSON.stringify({ todos });
+  put("a", "b", "c");
+  for (let end = 0; end <= whole.length; end++) write(`todo.json.bad-${end}`, whole.slice(0, end));
+  expect(["c", "a", "b"].flatMap((id) => destroy(id))).toEqual([]);
+  expect(filesHolding(dir, "hunter2")).toEqual([]);
+});
+
 test("a file that it cannot clean is named and left as it is", () => {
   const { put, destroy, write, text, path } = open();
   put(secret);
@@ -36,6 +46,16 @@ test("a file that it cannot clean is named and left as it is", () => {
   mkdirSync(path("stuck.json.docket-tmp"));
   expect(destroy("s")).toEqual([path("mine.txt"), path("stuck.json")]);
   expect(text("mine.txt")).toBe(`Remember: ${secret.title}`);
+});
+
+test("a copy that could not be cleaned is never offered for repair, unless the todo was stored again", () => {
+  const { put, destroy, write, path, store } = open();
+  put(secret);
+  write("todo.json.bad-1", list(secret));
+  mkdirSync(path("todo.json.bad-1.docket-tmp"));
+  expect([destroy("s"), store.strayTodos()]).toEqual([[path("todo.json.bad-1")], []]);
+  put(secret);
+  expect(store.strayTodos()).toEqual([{ todo: secret, file: "todo.json.bad-1" }]);
 });
 
 test("a title that is also a word in the settings raises no alarm", () => {

@@ -9,7 +9,7 @@ import { serialize } from "./layout";
 import type { View } from "./view";
 
 const MAX_SNAPSHOTS = 10;
-const SET_ASIDE = /^todo(-archive)?\.json\.(bad|vanished)-/;
+const SET_ASIDE = /^todo(-archive)?\.json\.(bad|vanished)-(?!.*-tmp$)/;
 
 /** The times in the names of the files that start with `prefix`, oldest first. */
 const timesAfter = (prefix: string): number[] =>

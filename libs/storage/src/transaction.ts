@@ -95,10 +95,9 @@ export function commit(folder: Folder, tx: Transaction, intent: Intent): void {
   if (index && stamps.archive) folder.saveArchiveIndex(index, stamps.archive);
   const checkpoint = advance(journal.checkpoint, [entry], stamps);
   if (destroyed) {
-    const titles = removed.map(({ title }) => title);
-    // These stay the answer if the cleaning stops short, and the next writer takes it up.
-    tx.unclean = [journal.path, documents.live.backupPath, documents.archive.backupPath];
-    ifPossible(() => (tx.unclean = finishDestroying(folder, checkpoint, destroyed, titles)));
+    const gone = { ids: new Set(destroyed), titles: removed.map(({ title }) => title) };
+    if (!ifPossible(() => finishDestroying(folder, checkpoint, gone, (paths) => (tx.unclean = paths))))
+      tx.unclean.push(journal.path, documents.live.backupPath, documents.archive.backupPath);
   } else finish(folder, checkpoint);
   for (const [name, table] of tables) folder.document(name).serve(table, stamps[name]);
 }
