@@ -1,6 +1,6 @@
 export { cleanUp, onCleanUp, scratch } from "./cleanup.js";
 export { loadHeadless } from "./headless-panel.js";
-export { CLI, fixture, LIBRARY, PI, ROOT } from "./paths.js";
+export { CLI, FILE_STEPS, fixture, LIBRARY, PI, ROOT } from "./paths.js";
 export { planCall, play, stepsOf, updatesIn } from "./plans.js";
 export { runDocket, runNode, runScript } from "./processes.js";
 export { conversationOf, expectEachToExtendTheLast, systemOf } from "./requests.js";
