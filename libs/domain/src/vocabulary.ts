@@ -23,6 +23,9 @@ const SYNONYMS: Record<string, string[]> = {
   critical: ["urgent", "highest", "p0"],
 };
 
+/** Longer text is no keyword, and is not worth folding. */
+const MAX_KEYWORD = 100;
+
 /** A keyword as people type it, in the form in which it is compared. */
 export const asKeyword = (text: string): string =>
   fold(text)
@@ -32,7 +35,7 @@ export const asKeyword = (text: string): string =>
 
 /** The allowed word that `value` means, in any case or in another tool's spelling. */
 export function findWord<Word extends string>(value: unknown, allowed: readonly Word[]): Word | undefined {
-  if (typeof value !== "string") return undefined;
+  if (typeof value !== "string" || value.trim().length > MAX_KEYWORD) return undefined;
   const key = asKeyword(value);
   return allowed.find((word) => word.toLowerCase() === key || SYNONYMS[word]?.includes(key));
 }
