@@ -16,15 +16,7 @@ const { values } = parseArgs({ options: { seconds: number(300), agents: number(4
 const deadline = Date.now() + values.seconds * 1000;
 const dir = mkdtempSync(join(tmpdir(), "docket-campaign-"));
 const tally = {};
-const namedAsUnclean = new Set();
 const count = (event) => (tally[event] = (tally[event] ?? 0) + 1);
-
-/** A failing write can keep a hard prune from cleaning a copy, and then the person must be told which. */
-function noteUnclean({ result, notices }) {
-  const told = notices.map(({ text }) => text).filter((text) => text.includes("could not clean"));
-  for (const [name] of [...told, ...(result?.unclean ?? [])].join().matchAll(/[\w.-]+\.bad-\d+/g))
-    namedAsUnclean.add(name);
-}
 
 function randomFrom(seed) {
   const below = (limit) => Math.floor(((seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0) / 2 ** 32) * limit);
@@ -50,10 +42,7 @@ class Agent {
       this.child = undefined;
       this.answer(code === null ? { killed: true } : { error: { stack: `The process exited with ${code}.` } });
     });
-    this.child.removeAllListeners("message").once("message", (reply) => {
-      noteUnclean(reply);
-      this.answer(reply);
-    });
+    this.child.removeAllListeners("message").once("message", (reply) => this.answer(reply));
     return new Promise((resolve) => {
       this.answer = resolve;
       this.child.send({ call, fault }, () => {});
@@ -127,15 +116,8 @@ async function checkAtRest(agents) {
 
   const secrets = agents.flatMap(({ destroyed }) => destroyed.map(secretOf));
   tally["destroyed for good"] = secrets.length;
-  tally["files named as not cleaned"] = namedAsUnclean.size;
-  const mustBeClean = ([name]) => !namedAsUnclean.has(name);
-  const unclean = Object.entries(filesIn(dir))
-    .filter(mustBeClean)
-    .filter(([, text]) => secrets.some((secret) => text.includes(secret)));
-  assert.deepEqual(
-    unclean.map(([name]) => name),
-    [],
-  );
+  for (const [name, text] of Object.entries(filesIn(dir)))
+    assert(!secrets.some((secret) => text.includes(secret)), `${name} still holds a destroyed todo.`);
 }
 
 const agents = Array.from({ length: values.agents }, (_, index) => new Agent(index));

@@ -24,11 +24,9 @@ function suffer({ kind, code }, left, call) {
 process.on("message", ({ call: [name, ...args], fault }) => {
   let left = fault?.step;
   globalThis.onFileStep = fault && ((call) => suffer(fault, left--, call));
-  let reply;
   try {
-    reply = { result: CALLS[name](...args) };
+    process.send({ result: CALLS[name](...args) });
   } catch ({ code, message, stack }) {
-    reply = { error: { code, message, stack } };
+    process.send({ error: { code, message, stack } });
   }
-  process.send({ ...reply, notices: backlog.notices() });
 });

@@ -50,6 +50,6 @@ export function finishDestroying(
   destroyed: Destroyed,
   report: (unclean: string[]) => void,
 ): void {
-  report(scrubSideFiles(folder, destroyed));
+  scrubSideFiles(folder, destroyed, report);
   folder.journal.forget(destroyed.ids, backUp(folder, checkpoint, ["live", "archive"]));
 }

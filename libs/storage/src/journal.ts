@@ -71,16 +71,6 @@ export class Journal {
     }
   }
 
-  /** The ids that were destroyed and not stored again since, as far back as the journal goes. */
-  destroyedIds(): Set<string> {
-    const ids = new Set<string>();
-    for (const { changes, destroyed = [] } of [...this.entriesAfter(0)].reverse()) {
-      for (const id of destroyed) ids.add(id);
-      for (const { key } of changes) ids.delete(key);
-    }
-    return ids;
-  }
-
   /** Removes a last line that was cut short. Its transaction was never acknowledged. */
   dropTornLine(): void {
     const bytes = this.isUnfinished ? readFile(this.path)?.bytes : undefined;

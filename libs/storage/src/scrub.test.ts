@@ -48,16 +48,6 @@ test("a file that it cannot clean is named and left as it is", () => {
   expect(text("mine.txt")).toBe(`Remember: ${secret.title}`);
 });
 
-test("a copy that could not be cleaned is never offered for repair, unless the todo was stored again", () => {
-  const { put, destroy, write, path, store } = open();
-  put(secret);
-  write("todo.json.bad-1", list(secret));
-  mkdirSync(path("todo.json.bad-1.docket-tmp"));
-  expect([destroy("s"), store.strayTodos()]).toEqual([[path("todo.json.bad-1")], []]);
-  put(secret);
-  expect(store.strayTodos()).toEqual([{ todo: secret, file: "todo.json.bad-1" }]);
-});
-
 test("a title that is also a word in the settings raises no alarm", () => {
   const { put, destroy, write } = open();
   put(todo("a", { title: "done" }));
@@ -65,16 +55,20 @@ test("a title that is also a word in the settings raises no alarm", () => {
   expect(destroy("a")).toEqual([]);
 });
 
-test("a journal that cannot be rewritten is named, and cleaned before anything else is written", () => {
-  const { dir, put, destroy, path } = open();
-  put(secret);
-  mkdirSync(path("todo-journal.jsonl.docket-tmp"));
-  expect(destroy("s")).toContain(path("todo-journal.jsonl"));
-  expect(() => put("a")).toThrow(/Could not write .*todo-journal/);
-  rmSync(path("todo-journal.jsonl.docket-tmp"), { recursive: true });
-  put("a");
-  expect(filesHolding(dir, "hunter2")).toEqual([]);
-});
+test.each(["todo-journal.jsonl", "todo.json.bad-1"])(
+  "a repair reads %s, so one that cannot be rewritten is named, and cleaned before anything else is written",
+  (name) => {
+    const { dir, put, destroy, write, path } = open();
+    put(secret);
+    write("todo.json.bad-1", list(secret));
+    mkdirSync(path(`${name}.docket-tmp`));
+    expect(destroy("s")).toContain(path(name));
+    expect(() => put("a")).toThrow(`Could not write ${path(name)}`);
+    rmSync(path(`${name}.docket-tmp`), { recursive: true });
+    put("a");
+    expect(filesHolding(dir, "hunter2")).toEqual([]);
+  },
+);
 
 test("whoever completes a dead writer's hard prune says what it could not clean", () => {
   const { put, write, path, live, notices } = open();

@@ -1,11 +1,11 @@
 import { lstatSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { isObject } from "@pi-docket/domain";
 import { COLLECTIONS, NAMES } from "./collections";
 import { decodeDamaged, type Fragment, salvage } from "./decode";
-import { attempt, ifPossible, listFolder, readFile, removeFile, TEMP_SUFFIX, writeDurably } from "./files";
+import { attempt, isIoError, listFolder, readFile, removeFile, TEMP_SUFFIX, writeDurably } from "./files";
 import type { Folder } from "./folder";
-import { todoIn } from "./side-files";
+import { SET_ASIDE, todoIn } from "./side-files";
 
 /** A title this long does not turn up in a file by chance. */
 const DISTINCTIVE_LENGTH = 12;
@@ -43,8 +43,12 @@ function scrubFile(path: string, { ids, titles }: Destroyed): boolean {
   return !hasRecord && (isSoundList || !titles.some(mentions));
 }
 
-/** Removes destroyed todos from every side file. Returns the files and folders that may still hold their text. */
-export function scrubSideFiles(folder: Folder, destroyed: Destroyed): string[] {
+/**
+ * Removes destroyed todos from every side file, and reports the files and folders that may still hold their text.
+ * Then throws, if a repair could bring them back from one of those.
+ */
+export function scrubSideFiles(folder: Folder, destroyed: Destroyed, report: (unclean: string[]) => void): void {
+  let failure: Error | undefined;
   const { dir, documents, journal, config, notices, indexPath } = folder;
   const stored = NAMES.flatMap((name) => [documents[name].path, documents[name].backupPath]);
   const managed = new Set([...stored, journal.path, config.path, notices.path, indexPath]);
@@ -63,9 +67,14 @@ export function scrubSideFiles(folder: Folder, destroyed: Destroyed): string[] {
       .map((name) => join(parent, name))
       .filter((path) => !managed.has(path))
       .flatMap((path) => {
-        let unclean = [path];
-        ifPossible(() => attempt("clean", path, () => (unclean = scrub(path))));
-        return unclean;
+        try {
+          return attempt("clean", path, () => scrub(path));
+        } catch (error) {
+          if (!isIoError(error)) throw error;
+          if (SET_ASIDE.test(relative(dir, path))) failure = error;
+          return [path];
+        }
       });
-  return uncleanIn(dir);
+  report(uncleanIn(dir));
+  if (failure) throw failure;
 }

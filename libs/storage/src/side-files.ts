@@ -9,7 +9,8 @@ import { serialize } from "./layout";
 import type { View } from "./view";
 
 const MAX_SNAPSHOTS = 10;
-const SET_ASIDE = /^todo(-archive)?\.json\.(bad|vanished)-(?!.*-tmp$)/;
+/** The names of the files from which a repair takes todos. */
+export const SET_ASIDE = /^todo(-archive)?\.json\.(bad|vanished)-/;
 
 /** The times in the names of the files that start with `prefix`, oldest first. */
 const timesAfter = (prefix: string): number[] =>

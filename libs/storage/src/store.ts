@@ -90,11 +90,8 @@ export class Store {
     return this.folder.notices.take();
   }
 
-  /** Without those that were destroyed: a hard prune may have failed to clean a file. */
   strayTodos(): StrayTodo[] {
-    const strays = strayTodos(this.dir);
-    const destroyed = strays.length ? this.folder.journal.destroyedIds() : undefined;
-    return strays.filter(({ todo }) => !destroyed?.has(todo.id));
+    return strayTodos(this.dir);
   }
 
   /** How many todos have ever been reaped here. */

@@ -31,7 +31,7 @@ const OPERATIONS = {
          if (failure) throw Object.assign(new Error(failure.text), { code: "IO" })`,
   restore: `backlog.restore("archived")`,
   rename: `backlog.renameProject("old", "new")`,
-  "hard prune": `return hardPrune(backlog).unclean`,
+  "hard prune": `hardPrune(backlog)`,
 };
 
 async function run(dir, source) {
@@ -69,7 +69,7 @@ describe.each(Object.entries(OPERATIONS))("%s", (name, operation) => {
   });
 
   /** Has a new process read each store and add to it, and returns whether the operation took place there. */
-  async function outcomes(unclean = []) {
+  async function outcomes() {
     const seen = await run(
       root,
       `console.log(JSON.stringify(${JSON.stringify(dirs())}.map((dir, step) => {
@@ -85,10 +85,7 @@ describe.each(Object.entries(OPERATIONS))("%s", (name, operation) => {
       expect([before, after]).toContainEqual(state);
       const isDone = JSON.stringify(state) !== JSON.stringify(before);
       expect(seen[step]).toEqual({ ids: idsIn(state), lost: [], reaped: Number(isDone && name === "reap") });
-      if (isDone && name === "hard prune")
-        expect(
-          filesHolding(dirAt(step), "hunter2").filter((file) => !unclean[step]?.includes(join(dirAt(step), file))),
-        ).toEqual([]);
+      if (isDone && name === "hard prune") expect(filesHolding(dirAt(step), "hunter2")).toEqual([]);
       return isDone;
     });
   }
@@ -113,19 +110,19 @@ describe.each(Object.entries(OPERATIONS))("%s", (name, operation) => {
     ["fails once", "left-- === 0"],
     ["is full from then on", "left-- <= 0"],
   ])("on a disk that, at any step, %s says truly whether it was done", async (_, fails) => {
-    const results = await run(
+    const errors = await run(
       root,
       `console.log(JSON.stringify(${JSON.stringify(steps)}.map((_, left) => {
          globalThis.onFileStep = undefined;
          const backlog = seed(process.env.HOME + "/" + left);
          globalThis.onFileStep = (call) => { if (${fails} && call !== "rm") throw systemError("ENOSPC"); };
-         try { return { unclean: (${perform})(backlog) }; } catch ({ code, message }) { return { error: code + " " + message }; }
+         try { (${perform})(backlog); } catch ({ code, message }) { return code + " " + message; }
        })));`,
     );
     const temporary = Object.keys(filesIn(root)).filter((file) => file.endsWith("-tmp"));
     expect(temporary).toEqual([]);
-    for (const [step, isDone] of (await outcomes(results.map(({ unclean }) => unclean))).entries()) {
-      const { error } = results[step];
+    for (const [step, isDone] of (await outcomes()).entries()) {
+      const error = errors[step];
       if (error) expect(error).toMatch(/^IO .*Could not \w+ \S+: no space left on device \(ENOSPC\)\./);
       if (!error?.includes("may be saved"))
         expect([step, error, isDone]).toEqual([step, error, !error || error.includes("is saved in the journal")]);
