@@ -21,9 +21,19 @@ test("the person's change is told once, even when the row does not show it", () 
   person.update(ids[0], { tags: ["ops"] });
   person.park(ids[1]);
   expect(news()).toBe(
-    `Open TODOs changed, now 1:\n- [${ids[0]}] (med) A (by the user)\n- [${ids[1]}] parked: B (by the user)`,
+    `Open TODOs changed, now 1. Only the changes:\n- [${ids[0]}] (med) A (by the user)\n- [${ids[1]}] parked: B (by the user)`,
   );
   expect(news()).toBeUndefined();
+});
+
+test("a note is told as one, and its writer is not credited with the todo's status", () => {
+  const { dir, person, ids, news } = conversation(["A", "B"]);
+  openBacklog({ dir, actor: "other" }).complete(ids[1]);
+  person.noteMany(ids, "See the log");
+  expect(news().split("\n").slice(1)).toEqual([
+    `- [${ids[0]}] (med) • A (notes changed by the user)`,
+    `- [${ids[1]}] done: B (by other, notes changed by the user)`,
+  ]);
 });
 
 test("work that came and went between two requests, and pruning, are not news", () => {

@@ -71,18 +71,33 @@ export const toldByBlock = (digest: Digest, seq: number, reader: Reader): Told =
   replaces: true,
 });
 
-/** Who last changed each active todo, other than the reader, and whether the change is one that a row cannot show. */
+interface OthersChange {
+  /** Who last did more than append a note. */
+  by?: string;
+  notesBy?: string;
+  /** It is news even though the row may not show it. */
+  isHidden?: boolean;
+  wasActive?: boolean;
+}
+
+/** What anyone but the reader did to each todo. */
 function changesByOthers(activity: readonly Activity[], { actor }: Reader) {
-  const changes = new Map<string, { by: string; isHidden: boolean; wasActive: boolean }>();
+  const changes = new Map<string, OthersChange>();
   for (const entry of activity.filter((candidate) => candidate.actor !== actor && !candidate.automatic)) {
     for (const { id, before, after } of entry.todos) {
-      const wasActive = before !== undefined && isActive(before);
-      const hasNewNotes = before !== undefined && before.notes !== after?.notes;
-      const { by = actorName(entry.actor), isHidden = false } = changes.get(id) ?? {};
-      changes.set(id, { by, isHidden: isHidden || hasNewNotes || entry.actor === PERSON, wasActive });
+      const change = changes.get(id) ?? {};
+      if (entry.op !== "note") change.by ??= actorName(entry.actor);
+      if (before && before.notes !== after?.notes) change.notesBy ??= actorName(entry.actor);
+      change.isHidden ||= change.notesBy !== undefined || entry.actor === PERSON;
+      changes.set(id, { ...change, wasActive: before !== undefined && isActive(before) });
     }
   }
   return changes;
+}
+
+function attribution({ by, notesBy }: OthersChange = {}): string {
+  const parts = [by && `by ${by}`, notesBy && `notes changed by ${notesBy}`].filter(Boolean);
+  return parts.length ? ` (${parts.join(", ")})` : "";
 }
 
 /** The message that makes the model's knowledge true, or nothing when it already is. */
@@ -112,14 +127,14 @@ export function backlogUpdate(
     return { text: text.trimEnd(), told: toldByBlock(digest, seq, reader) };
   }
   const lines = ids.map((id) => {
-    const [todo, by] = [todos.get(id), byOthers.get(id)?.by];
+    const todo = todos.get(id);
     const line =
       rows.get(id) ?? `- [${label(id)}] ${todo ? `${todo.status}: ${oneLine(todo.title)}` : "is no longer open"}`;
-    return by ? `${line} (by ${by})` : line;
+    return line + attribution(byOthers.get(id));
   });
   return {
     text: withoutClosingTags(
-      [`Open TODOs changed, now ${digest.total}${lines.length ? ":" : "."}`, ...lines].join("\n"),
+      [`Open TODOs changed, now ${digest.total}.${lines.length ? " Only the changes:" : ""}`, ...lines].join("\n"),
     ),
     told: { seq, total: digest.total, rows: ids.map((id) => [id, rows.get(id) ?? null]) },
   };

@@ -2,7 +2,7 @@
 export const todoToolText = (name: string) => ({
   description:
     "Backlog shared by all sessions. add: title (≤120 chars; detail in notes) or items. note: appends text. " +
-    "next: claims the best ready todo. update: unset clears fields; addBlockedBy, removeBlockedBy edit blockers. " +
+    "next: claims the best ready todo. update: replaces fields, notes too; unset clears them; addBlockedBy, removeBlockedBy edit blockers. " +
     "list: text searches; all adds the archive. get: all adds history. Dates: ISO, tomorrow, friday, 3d.",
   promptSnippet: "Remember work across sessions",
   promptGuidelines: [

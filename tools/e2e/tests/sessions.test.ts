@@ -33,7 +33,7 @@ test("a todo told to one session is in the next one's first system prompt, and t
   await pi.prompt("again");
   await pi.prompt("and again");
   expect(updatesIn(model.requests.at(-1))).toEqual([
-    `<docket>\nOpen TODOs changed, now 2:\n- [${id}] (med) Renew the domain (by the user)\n</docket>`,
+    `<docket>\nOpen TODOs changed, now 2. Only the changes:\n- [${id}] (med) Renew the domain (by the user)\n</docket>`,
   ]);
 });
 
@@ -147,7 +147,7 @@ test("over the cap, the block is a summary with this project's first todos, and 
 
   await docket("add", "Elsewhere", "--project", "other");
   await pi.prompt("again");
-  expect(updatesIn(model.requests.at(-1)).join()).toMatch(/now 36:\n.*Elsewhere \(other\)/);
+  expect(updatesIn(model.requests.at(-1)).join()).toMatch(/now 36. Only the changes:\n.*Elsewhere \(other\)/);
 });
 
 test("the block survives an extension that replaces the system prompt", async () => {

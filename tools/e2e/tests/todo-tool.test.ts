@@ -54,6 +54,21 @@ test("arguments are repaired before they are validated", async () => {
   );
 });
 
+test("a parameter in another spelling counts, and one that is unknown is named", async () => {
+  const { todo, stored } = await session({ prepare: (dir) => writeTodos(dir, [{ id: "0" }]) });
+  const { text } = await todo({
+    action: "add",
+    content: "A",
+    due_date: "2031-05-06",
+    dependsOn: ["0"],
+    assignee: "ana",
+    size: "",
+  });
+  expect(stored()[1]).toMatchObject({ title: "A", due: expect.stringContaining("2031-05-0"), blockedBy: ["0"] });
+  expect(text).toMatch(/\nWarning: ignored, as the tool has no such parameter: "assignee"\.$/);
+  expect((await todo({ action: "add", title: "B", content: "More" })).text).toMatch(/\] B\nWarning: .*"content"/);
+});
+
 test("what cannot be repaired fails with the right shape, and changes nothing", async () => {
   const { todo, stored } = await session({ prepare: (dir) => writeTodos(dir, [{}]) });
   const before = stored();
@@ -69,6 +84,10 @@ test("what cannot be repaired fails with the right shape, and changes nothing", 
     [{ action: "list", page: -1 }, "at least 1"],
     [{ action: "clear", status: "open", project: "other" }, "does not take project"],
     [{}, "action is required"],
+    [{ action: "park", id: before[0].id, due: "monday" }, "park needs until, not due"],
+    [{ action: "write", todos: [{ content: "A" }] }, "call plan"],
+    [{ todos: [{ content: "A", status: "pending" }] }, "call plan"],
+    [{ action: "update", id: 1, status: "completed" }, 'No todo has the id "1". For a step, call plan.'],
   ]) {
     const { isError, text } = await todo(args);
     expect([isError, text]).toEqual([true, expect.stringMatching(/^Failed: /)]);

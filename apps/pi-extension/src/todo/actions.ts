@@ -139,6 +139,11 @@ const setStatus = (verb: string, status: Status, fields: string[]) => (request: 
   );
 };
 
+function park(request: Request): Answer {
+  if (request.args.due) required(request, "until, not due, for the day on which it reopens", request.args.until);
+  return setStatus("Parked", "parked", ["until"])(request);
+}
+
 function next({ backlog, args: { project, all } }: Request): Answer {
   backlog.wake();
   const todo = backlog.next({ project, all });
@@ -183,7 +188,7 @@ export const ACTIONS: Record<Parameters["action"], (request: Request) => Answer 
   add,
   update,
   complete: setStatus("Completed", "done", ["evidence"]),
-  park: setStatus("Parked", "parked", ["until"]),
+  park,
   delete: setStatus("Cancelled", "cancelled", []),
   next,
   note: (request) =>

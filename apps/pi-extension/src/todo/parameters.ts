@@ -83,22 +83,37 @@ export type Parameters = Type.Static<typeof parameters> & {
 };
 type Loose = Record<string, unknown>;
 
-/** What armory-todo and other tools call our parameters. */
+const NAMES = [...Object.keys(parameters.properties), "addBlockedBy", "removeBlockedBy", "ids", "month"];
+
+/** What armory-todo and other tools call our parameters, in lower case and without separators. */
 const RENAMED = new Map(
   Object.entries({
-    statusFilter: "status",
-    projectFilter: "project",
-    tagFilter: "tags",
+    ...Object.fromEntries(NAMES.map((name) => [name.toLowerCase(), name])),
+    statusfilter: "status",
+    projectfilter: "project",
+    tagfilter: "tags",
     tag: "tags",
+    labels: "tags",
     subject: "title",
+    content: "title",
     description: "notes",
+    details: "notes",
     todos: "items",
     tasks: "items",
     query: "text",
     note: "text",
-    blocked_by: "blockedBy",
+    todoid: "id",
+    taskid: "id",
+    dependson: "blockedBy",
+    dependencies: "blockedBy",
+    duedate: "due",
+    deadline: "due",
   }),
 );
+
+/** The arguments, its items' too, that mean nothing to the tool. */
+export const unknownNames = (args: Parameters): string[] =>
+  [...new Set([args, ...(args.items ?? [])].flatMap(Object.keys))].filter((name) => !NAMES.includes(name));
 
 const ACTION_ALIASES = new Map<unknown, Loose>(
   Object.entries({
@@ -144,7 +159,12 @@ function repairValue(name: string, value: unknown): unknown {
   return schema ? asText(name, value) : value;
 }
 
-const renamed = (args: Loose) => Object.entries(args).map(([key, value]) => [RENAMED.get(key) ?? key, value] as const);
+/** Another name for a parameter never overrides our own. */
+const renamed = (args: Loose) =>
+  Object.entries(args).map(([key, value]) => {
+    const name = RENAMED.get(key.toLowerCase().replace(/[_-]/g, ""));
+    return [name && isBlank(args[name]) ? name : key, value] as const;
+  });
 const isUnused = (name: string, value: unknown) =>
   name === "id" && value === 0 ? false : value === false || isBlank(unwrapJson(value));
 
@@ -153,9 +173,15 @@ function repairFields(args: Loose): Loose {
   return Object.fromEntries(used.map(([name, value]) => [name, repairValue(name, value)]));
 }
 
+/** Other extensions give this tool's name to their checklist, and models have learnt their calls. */
+const isForPlan = ({ action, operation, steps, todos }: Loose) =>
+  !isBlank(steps) || (action ?? operation) === "write" || (isBlank(action) && !isBlank(todos));
+
 /** Arguments as models really send them, in the declared shape. Throws, with the right shape, what cannot be repaired. */
-export function repairArguments(input: unknown): Parameters {
+export function repairArguments(input: unknown, planTool: string): Parameters {
   const given = unwrapJson(input);
+  if (isObject(given) && isForPlan(given))
+    throw new TodoError("INVALID", `This tool is the backlog. For the checklist of the job in hand, call ${planTool}.`);
   if (!isObject(given) || isBlank(given.action))
     throw new TodoError("INVALID", `action is required. Use one of: ${ACTIONS.join(", ")}.`);
   const alias = ACTION_ALIASES.get(given.action);
