@@ -8,7 +8,7 @@ declare const VERSION: string;
 
 async function main(args: string[]): Promise<number> {
   const verbs = verbTable([completionVerb]);
-  if (args[0] === "--version") return (print(1, VERSION), 0);
+  if (args[0] === "--version" || args[0] === "-v") return (print(1, VERSION), 0);
   if (args[0] === "--complete") return (print(1, completionsFor(args.slice(1), verbs)), 0);
   const { code, output, messages } = await runCommand(
     args.map((value) => ({ value, typed: value })),

@@ -34,11 +34,15 @@ export function claimNext(context: Context, scope: NextScope = {}): Todo | undef
   });
 }
 
-/** Why `next` found nothing. */
-export function nothingReady(context: Context, scope: NextScope = {}): string {
+/** Why `next` found nothing. `allOption` is how the reader asks for every project. */
+export function nothingReady(context: Context, scope: NextScope = {}, allOption = "all:true"): string {
   const project = projectForNext(context, scope);
   const ready = context.store.read((view) => readyTodos(view, context.clock()));
-  return nothingReadyText(project, project === undefined ? 0 : ready.filter((todo) => todo.project !== project).length);
+  return nothingReadyText(
+    project,
+    project === undefined ? 0 : ready.filter((todo) => todo.project !== project).length,
+    allOption,
+  );
 }
 
 /** Gives up the actor's claims. Only `owner` changes. */

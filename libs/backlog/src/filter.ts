@@ -7,6 +7,8 @@ import {
   localMonth,
   parseDate,
   parseWord,
+  PRIORITIES,
+  type Priority,
   remember,
   type Status,
   STATUSES,
@@ -23,6 +25,7 @@ export interface ListFilter {
   status?: Status | "ready" | "all";
   /** The empty name means todos with no project. */
   project?: string;
+  priority?: Priority;
   tag?: string;
   /** A todo must have all of them. */
   tags?: readonly string[];
@@ -54,6 +57,7 @@ export const statusOf = ({ status }: ListFilter) => (status ? parseWord("status"
 
 export function filterFor(view: View, filter: ListFilter, now: Date): Filter {
   const [status, project, month] = [statusOf(filter), filter.project?.trim(), filter.month];
+  const priority = filter.priority && parseWord("priority", filter.priority, PRIORITIES);
   const tags = [...asWords("tags", filter.tags ?? []), ...(filter.tag ? [filter.tag.trim()] : [])];
   const words = fold(asText("text", filter.text ?? ""))
     .split(/\s+/)
@@ -68,6 +72,7 @@ export function filterFor(view: View, filter: ListFilter, now: Date): Filter {
       status !== "all" &&
       ((todo: Todo) => (status === "ready" ? isReady(todo, lookup) : todo.status === status)),
     project !== undefined && ((todo: Todo) => todo.project === project),
+    priority && ((todo: Todo) => todo.priority === priority),
     tags.length > 0 && ((todo: Todo) => tags.every((tag) => todo.tags.includes(tag))),
     since && ((todo: Todo) => todo.createdAt >= since),
     before && ((todo: Todo) => todo.createdAt < before),

@@ -1,9 +1,12 @@
 import {
   type Annotations,
   asText,
+  fold,
   isFinished,
+  listSome,
   type Lookup,
   matchPrefix,
+  oneLine,
   openBlockers,
   quoted,
   type Todo,
@@ -20,6 +23,15 @@ export const liveLookup =
   (id) =>
     live.get(id);
 
+/** A sentence for someone who gave words of a title in place of an id, or nothing. */
+function titledLike({ live }: View, text: string): string {
+  const words = fold(text);
+  const todos = live.all().filter((todo) => !isFinished(todo) && fold(todo.title).includes(words));
+  return todos.length
+    ? ` Did you mean ${listSome(todos, 3, ({ id, title }) => `${oneLine(id)} ${quoted(title)}`)}?`
+    : "";
+}
+
 /** Live todos are tried first, so that a short id never costs a read of the archive when it need not. */
 export function resolveTodo(view: View, reference: string, { idPrefixes }: Context): Todo {
   const id = asText("id", reference ?? "").trim();
@@ -27,7 +39,7 @@ export function resolveTodo(view: View, reference: string, { idPrefixes }: Conte
     findTodo(view, id) ??
     (idPrefixes ? (matchPrefix(id, view.live.all()) ?? matchPrefix(id, view.archive.all())) : undefined);
   if (todo) return todo;
-  throw new TodoError("NOT_FOUND", `No todo has the id ${quoted(id)}.`);
+  throw new TodoError("NOT_FOUND", `No todo has the id ${quoted(id)}.${idPrefixes ? titledLike(view, id) : ""}`);
 }
 
 export function resolveTodos(view: View, references: readonly string[], context: Context): Todo[] {

@@ -49,6 +49,8 @@ test.each([
   ["prune --hard --status done", 2, "no option"],
   ["add A --priority banana", 1, "low, med, high, critical"],
   ["done td-nowhere1", 1, "No todo has the id"],
+  ["add A -p high", 2, "-p is the project. Write --priority high"],
+  ["edit td-nowhere1 New title", 2, "such as --title"],
   ["next", 1, "Nothing is ready"],
   ["config set prune.defaultAgeDay 3", 1, "Did you mean prune.defaultAgeDays?"],
 ])("%s exits %i and says why", async (line, code, message) => {
@@ -79,6 +81,43 @@ test("a new todo's project is the repository's, from any subfolder, unless one i
   const projects = [await json("add A", { cwd }), await json("add B --project ''", { cwd }), await json("add C")];
   expect(projects.map(({ project }) => project)).toEqual(["harbor", "", ""]);
   expect((await run("add a", { cwd })).output).toContain(`Already open with the same title:\n  [${projects[0].id}] A`);
+});
+
+test("a near miss is answered with what was meant", async () => {
+  const cwd = join(scratch(), "harbor-api");
+  mkdirSync(join(cwd, ".git"), { recursive: true });
+  const { id } = await json("add Paginate the invoices", { cwd });
+  const said = async (line) => Object.values(await run(line)).join();
+  expect(await said("done invoices")).toContain(`Did you mean ${id} "Paginate the invoices"?`);
+  expect(await said(`done ${id} all tests pass`)).toContain("Other text goes in --evidence.");
+  expect(await said(`park ${id} monday`)).toContain("Other text goes in --until.");
+  expect(await said("list --project harbor")).toContain('Did you mean the project "harbor-api"?');
+  expect(await said("next --project web")).toContain("next with --all takes one");
+  await run("add Elsewhere --priority high");
+  expect(await json("list --project .", { cwd })).toMatchObject({ total: 1, todos: [{ id }] });
+  expect(await json("list --priority high")).toMatchObject({ total: 1, todos: [{ title: "Elsewhere" }] });
+});
+
+test("edit says what it replaced, and undo what it put back", async () => {
+  const { id } = await json("add A --tag x");
+  const detail = async (line) => (await run(line)).output.split("\n")[1];
+  expect(await detail(`edit ${id} --tag y`)).toBe("  tags x → y");
+  expect(await detail("undo")).toBe(`  [${id}] A: tags y → x`);
+  expect(await detail("undo")).toBe(`  [${id}] A: cancelled`);
+  await run("clean --status cancelled");
+  expect(await detail("undo")).toBe(`  [${id}] A: out of the archive`);
+});
+
+test("stop gives up only work in progress, parked lists what is set aside, and show names blockers", async () => {
+  const { id } = await json("add A");
+  await run(`start ${id}`);
+  const stopped = await json(`stop ${id}`);
+  expect([stopped.status, stopped.owner]).toEqual(["open", undefined]);
+  await run(`park ${id}`);
+  expect((await run(`stop ${id}`)).messages).toEqual([`${id} is parked, not in progress.`]);
+  const blocked = await json(`add B --blocked-by ${id}`);
+  expect(await json("parked")).toMatchObject({ total: 1, todos: [{ id }] });
+  expect((await run(`show ${blocked.id}`)).output).toContain(`blocked by  ${id} "A"`);
 });
 
 test("the archive is a summary first, and takes armory-todo's filters", async () => {
@@ -173,6 +212,7 @@ test("completion offers verbs, flags, values and ids", async () => {
   expect(values(["add"], "--pr")).toEqual(["--project", "--priority"]);
   expect(values(["add", "-p"], "")).toEqual(["home"]);
   expect(values(["done"], id.slice(3, 5))).toEqual([id]);
+  expect(values(["done"], "WALK")).toEqual([id]);
   expect(values(["restore"], "")).toEqual([]);
   expect(values(["config", "set", "plan.evidence"], "")).toEqual(["required", "optional"]);
   expect(values(["nonsense"], "")).toEqual([]);

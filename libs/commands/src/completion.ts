@@ -1,5 +1,5 @@
 import type { Backlog } from "@pi-docket/backlog";
-import { isActive, oneLine, PRIORITIES, STATUSES, UNSETTABLE } from "@pi-docket/domain";
+import { fold, isActive, oneLine, PRIORITIES, STATUSES, UNSETTABLE } from "@pi-docket/domain";
 import { BOXES } from "@pi-docket/policy";
 import { type FlagName, FLAGS } from "./flags";
 import { flagsOf, parseWords, takesValue } from "./grammar";
@@ -62,9 +62,11 @@ export function complete(
   verbs = verbTable(),
 ): Completion[] {
   try {
-    const matches = ({ value }: Completion) =>
-      value === oneLine(value) && (value.startsWith(partial) || value.startsWith(`td-${partial}`));
-    return candidates(backlog, before, partial, verbs).filter(matches).slice(0, MAX_COMPLETIONS);
+    const all = candidates(backlog, before, partial, verbs).filter(({ value }) => value === oneLine(value));
+    const byStart = all.filter(({ value }) => value.startsWith(partial) || value.startsWith(`td-${partial}`));
+    const hasTitle = ({ value, description = "" }: Completion) =>
+      value.startsWith("td-") && fold(description).includes(fold(partial));
+    return (byStart.length ? byStart : all.filter(hasTitle)).slice(0, MAX_COMPLETIONS);
   } catch {
     return [];
   }

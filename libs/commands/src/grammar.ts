@@ -1,5 +1,5 @@
 import { parseArgs } from "node:util";
-import { didYouMean, quoted } from "@pi-docket/domain";
+import { didYouMean, PRIORITIES, quoted } from "@pi-docket/domain";
 import { COMMON_FLAGS, type Flag, type FlagName, FLAGS, type Flags } from "./flags";
 import { type Call, usageError, type Verb } from "./verb";
 
@@ -69,6 +69,8 @@ export function parseWords(all: readonly Word[]): Parsed {
       if (flag.value && (token.value === undefined || isSwallowed)) throw refuse(`--${name} needs a value.`);
       if (!flag.value && token.value !== undefined) throw refuse(`--${name} takes no value.`);
       if (flag.value && !flag.multiple && seen.has(name)) throw refuse(`--${name} is given twice.`);
+      if (token.rawName === "-p" && [...PRIORITIES, "medium"].includes(token.value?.toLowerCase() ?? ""))
+        throw refuse(`-p is the project. Write --priority ${token.value}, or --project ${token.value}.`);
       seen.add(name);
     }
   };

@@ -47,7 +47,7 @@ export async function runCommand(
       backlog,
       terminal,
       operands,
-      flags,
+      flags: flags.project === "." ? { ...flags, project: findWorkingTree(terminal.cwd).project ?? "" } : flags,
       textFrom: (start) => textOf(words.slice(start)),
     });
     return outcome(result.failed ? 1 : 0, flags.json ? printableJson(result.json) : result.text);

@@ -12,6 +12,7 @@ import {
   type Page,
   plural,
   printable,
+  quoted,
   type Todo,
 } from "@pi-docket/domain";
 import { withoutClosingTags } from "./inline";
@@ -56,6 +57,10 @@ export function pageText(page: Page, reader: Reader): string {
 export function detailFields(detail: Detail, now: Date): [name: string, value: string][] {
   const { todo, blocks, archived } = detail;
   const open = blockersIn(detail, todo);
+  const titled = (id: string) => {
+    const other = [...detail.blockers, ...blocks].find((candidate) => candidate.id === id);
+    return other ? `${label(id)} ${quoted(oneLine(other.title, 60))}` : label(id);
+  };
   const fields: [string, string | null | undefined][] = [
     ["status", todo.status + (archived.includes(todo.id) ? " (archived)" : open.length ? " (blocked)" : "")],
     ["priority", todo.priority],
@@ -66,9 +71,9 @@ export function detailFields(detail: Detail, now: Date): [name: string, value: s
     ["owner", todo.owner && label(todo.owner) + (holderOf(todo, now) ? "" : " (lapsed)")],
     [
       "blocked by",
-      listSome(todo.blockedBy ?? [], MAX_LISTED, (id) => label(id) + (open.includes(id) ? "" : " (finished)")),
+      listSome(todo.blockedBy ?? [], MAX_LISTED, (id) => (open.includes(id) ? titled(id) : `${label(id)} (finished)`)),
     ],
-    ["blocks", listSome(blocks, MAX_LISTED, ({ id }) => label(id))],
+    ["blocks", listSome(blocks, MAX_LISTED, ({ id }) => titled(id))],
     ["evidence", todo.evidence && oneLine(todo.evidence, LIMITS.evidence)],
     ["source", label(todo.source)],
     ["created", localTime(todo.createdAt)],
@@ -110,7 +115,7 @@ export const addedText = (todos: Todo[], twins: readonly Todo[]): string =>
     ...(twins.length ? ["Already open with the same title:", ...todoLines(twins)] : []),
   ].join("\n");
 
-export function nothingReadyText(project: string | undefined, readyElsewhere: number): string {
+export function nothingReadyText(project: string | undefined, readyElsewhere: number, allOption: string): string {
   const here = `Nothing is ready${project ? ` in ${label(project)}` : ""}.`;
-  return readyElsewhere ? `${here} ${readyElsewhere} ready in other projects: use the option all to take one.` : here;
+  return readyElsewhere ? `${here} ${readyElsewhere} ready in other projects: next with ${allOption} takes one.` : here;
 }

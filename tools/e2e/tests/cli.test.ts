@@ -18,7 +18,11 @@ async function shell(dir, { columns, ...env } = {}) {
 
 test("results go to stdout and errors to stderr, with 1 for a refusal and 2 for wrong usage", async () => {
   const dir = join(scratch(), "new");
-  expect(await runDocket([], { dir })).toMatchObject({ code: 0, stdout: "No todos match.\n", stderr: "" });
+  expect(await runDocket([], { dir })).toMatchObject({
+    code: 0,
+    stdout: "Nothing is open. Add a todo with: docket add <title>\n",
+    stderr: "",
+  });
   expect(await runDocket(["add", "First"], { dir })).toMatchObject({
     code: 0,
     stdout: expect.stringMatching(/^Added \[td-\w{8}\] First\n$/),

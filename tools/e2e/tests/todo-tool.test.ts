@@ -112,7 +112,7 @@ test("every action works on a store inherited from armory-todo", async () => {
       /evidence: curl gives 429.*Halfway\nhistory:\n.* complete by session /s,
     ],
     [{ action: "park", id: "mxlst6", until: "2031-05-06" }, /^Parked .* until 2031-05-06/],
-    [{ action: "undo" }, /^Undid .* park .*status open → parked/s],
+    [{ action: "undo" }, /^Undid .* park .*status parked → open/s],
     [{ action: "delete", id: "mxlst6" }, /^Cancelled/],
     [{ action: "clear" }, /^Archived 3 todos/],
     [{ action: "prune", all: true }, /^Archived 2 todos/],

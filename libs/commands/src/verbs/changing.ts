@@ -1,5 +1,5 @@
-import { type Changed, type Status, TodoError } from "@pi-docket/domain";
-import { addedText, changedText, undoneText } from "@pi-docket/prompt";
+import { type Changed, oneLine, type Status, TodoError, type UpdateInput } from "@pi-docket/domain";
+import { addedText, changedText, changeSummary, undoneText } from "@pi-docket/prompt";
 import { type Call, type Output, todosJson, usageError, type Verb } from "../verb";
 import { fieldsOf, readText, withEditor } from "./fields";
 
@@ -39,15 +39,24 @@ async function add(call: Call): Promise<Output> {
   };
 }
 
+/** Says what a single todo had before, since an option replaces its whole field. */
+function update({ backlog, operands, flags }: Call, fields: UpdateInput): Output {
+  const before = operands.length === 1 ? backlog.get(operands[0] as string) : undefined;
+  const changed = backlog.updateMany(operands, { ...fields, force: flags.force });
+  const { text, json } = reported("Updated", changed);
+  const summary = before ? `\n  ${changeSummary({ id: before.id, before, after: changed.todos[0] })}` : "";
+  return { text: text.replace(/$/m, () => summary), json };
+}
+
 async function edit(call: Call): Promise<Output> {
   const { backlog, operands, flags, terminal } = call;
   const fields = await fieldsOf(call);
   const hasFields = Object.keys(fields).length > 0;
-  if (hasFields && !flags.edit)
-    return reported("Updated", backlog.updateMany(operands, { ...fields, force: flags.force }));
-  if (!hasFields && !terminal.edit) throw usageError("Say what to change.", "edit");
+  if (hasFields && !flags.edit) return update(call, fields);
   const [id = "", ...others] = operands;
-  if (hasFields || others.length) throw usageError("The editor takes one todo, and no other change.", "edit");
+  if (!hasFields && (others.length || !terminal.edit))
+    throw usageError("Say what to change, with an option such as --title.", "edit");
+  if (hasFields) throw usageError("The editor takes one todo, and no other change.", "edit");
   const todo = backlog.get(id);
   return reported(
     "Updated",
@@ -69,12 +78,29 @@ async function note(call: Call): Promise<Output> {
   return !text && terminal.edit ? withEditor(call, "Note", "", save) : save(await readText(call));
 }
 
+/** For `done <id> all tests pass` and `park <id> monday`, whose last words are read as ids. */
+function withOptionHint(error: unknown, { operands }: Call, { flags = [] }: Omit<Verb, "run">): unknown {
+  const option = flags.find((flag) => flag !== "force");
+  const hasText = operands.slice(1).some((word) => !word.startsWith("td-"));
+  if (!(error instanceof TodoError && error.code === "NOT_FOUND" && option && hasText)) return error;
+  return new TodoError(error.code, `${error.advice.text} Other text goes in --${option}.`);
+}
+
+function stop({ backlog, operands }: Call): Output {
+  const idle = operands.map((id) => backlog.get(id)).find(({ status }) => status !== "in_progress");
+  if (idle) throw new TodoError("INVALID", `${oneLine(idle.id)} is ${idle.status}, not in progress.`);
+  return reported("Stopped", backlog.updateMany(operands, { status: "open" }));
+}
+
 function statusVerb(verb: Omit<Verb, "run">, status: Status, pastTense: string): Verb {
-  const run = async (call: Call) =>
-    reported(
-      pastTense,
-      call.backlog.updateMany(call.operands, { ...(await fieldsOf(call)), status, force: call.flags.force }),
-    );
+  const run = async (call: Call) => {
+    const patch = { ...(await fieldsOf(call)), status, force: call.flags.force };
+    try {
+      return reported(pastTense, call.backlog.updateMany(call.operands, patch));
+    } catch (error) {
+      throw withOptionHint(error, call, verb);
+    }
+  };
   return { operands: "<id>...", ...verb, run };
 }
 
@@ -89,6 +115,7 @@ export const CHANGING: Verb[] = [
     run: edit,
   },
   statusVerb({ name: "start", summary: "Start todos, and claim them", flags: ["force"] }, "in_progress", "Started"),
+  { name: "stop", operands: "<id>...", summary: "Put todos in progress back to open", run: stop },
   {
     name: "next",
     summary: "Start the best ready todo of this project",
@@ -96,7 +123,7 @@ export const CHANGING: Verb[] = [
     run({ backlog, flags: { project, all } }) {
       backlog.wake();
       const todo = backlog.next({ project, all });
-      if (!todo) throw new TodoError("NOT_FOUND", backlog.nothingReady({ project, all }));
+      if (!todo) throw new TodoError("NOT_FOUND", backlog.nothingReady({ project, all }, "--all"));
       return reported("Started", { todos: [todo], ready: [] });
     },
   },
@@ -106,7 +133,11 @@ export const CHANGING: Verb[] = [
     "done",
     "Completed",
   ),
-  statusVerb({ name: "rm", aliases: ["delete", "cancel"], summary: "Cancel todos" }, "cancelled", "Cancelled"),
+  statusVerb(
+    { name: "rm", aliases: ["delete", "cancel", "remove"], summary: "Cancel todos" },
+    "cancelled",
+    "Cancelled",
+  ),
   statusVerb(
     { name: "park", summary: "Set todos aside, out of the model's sight", flags: ["until"] },
     "parked",

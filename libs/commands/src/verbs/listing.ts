@@ -1,19 +1,31 @@
 import type { ListFilter } from "@pi-docket/backlog";
-import { asCount, type Page, quoted } from "@pi-docket/domain";
+import { asCount, fold, nearest, type Page, quoted } from "@pi-docket/domain";
 import { archiveText, historyText } from "@pi-docket/prompt";
 import { detailCard, pageTable } from "../table";
 import { type Call, manyJson, type Output, todosJson, usageError, type Verb } from "../verb";
 import { tagsOf } from "./fields";
 
-const FILTERS = ["project", "tag", "tags", "text", "since", "before", "month", "limit", "page"] as const;
+const FILTERS = ["project", "priority", "tag", "tags", "text", "since", "before", "month", "limit", "page"] as const;
 
 const limitOf = ({ flags: { limit } }: Call) =>
   limit === undefined ? undefined : limit === "all" ? Number.MAX_SAFE_INTEGER : asCount("limit", limit, 1);
 
 function filterOf(call: Call): ListFilter {
-  const { project, text, since, before, month, page, archived, all, status = all ? "all" : undefined } = call.flags;
+  const {
+    project,
+    priority,
+    text,
+    since,
+    before,
+    month,
+    page,
+    archived,
+    all,
+    status = all ? "all" : undefined,
+  } = call.flags;
   const filter = {
     project,
+    priority,
     text,
     since,
     before,
@@ -27,9 +39,18 @@ function filterOf(call: Call): ListFilter {
   return Object.fromEntries(Object.entries(filter).filter(([, value]) => value !== undefined));
 }
 
-const paged = ({ backlog, terminal }: Call, page: Page): Output => ({
+/** Why a list is empty, when the cause is a project that does not exist. */
+function unknownProject({ backlog, flags: { project } }: Call): string | undefined {
+  if (!project) return undefined;
+  const names = backlog.projects().rows.map(({ name }) => name);
+  if (names.includes(project.trim())) return undefined;
+  const guess = nearest(project, names) ?? names.find((name) => fold(name).includes(fold(project)));
+  return guess && `No todos match. Did you mean the project ${quoted(guess)}?`;
+}
+
+const paged = (call: Call, page: Page): Output => ({
   get text() {
-    return pageTable(page, backlog.reader(), terminal);
+    return (page.total === 0 && unknownProject(call)) || pageTable(page, call.backlog.reader(), call.terminal);
   },
   json: manyJson(page.todos, page.total),
 });
@@ -72,6 +93,9 @@ const VIEWS: Verb[] = [
   view("ready", "List open todos that nothing blocks, best first", (call) =>
     paged(call, call.backlog.list({ ...filterOf(call), status: "ready" })),
   ),
+  view("parked", "List the todos that are set aside", (call) =>
+    paged(call, call.backlog.list({ ...filterOf(call), status: "parked" })),
+  ),
   view("finished", "List done todos, live and archived, newest first", (call) =>
     paged(call, call.backlog.finished(filterOf(call))),
   ),
@@ -81,9 +105,16 @@ const VIEWS: Verb[] = [
   },
 ];
 
+function active(call: Call): Output {
+  const filter = filterOf(call);
+  const page = call.backlog.list(filter);
+  if (page.total > 0 || Object.keys(filter).length > 0) return paged(call, page);
+  return { text: `Nothing is open. Add a todo with: ${call.terminal.program} add <title>`, json: manyJson([]) };
+}
+
 function list(call: Call): Output | Promise<Output> {
   const [name, ...operands] = call.operands;
-  if (name === undefined) return call.flags.archived ? archive(call) : paged(call, call.backlog.list(filterOf(call)));
+  if (name === undefined) return call.flags.archived ? archive(call) : active(call);
   const verb = VIEWS.find((candidate) => candidate.name === name);
   if (verb) return verb.run({ ...call, operands });
   throw usageError(`There is no list ${quoted(name)}. To look for words, use search.`, "list");
@@ -93,7 +124,7 @@ export const LISTING: Verb[] = [
   {
     name: "list",
     aliases: ["ls"],
-    operands: "[all|ready|finished|archive]",
+    operands: "[all|ready|parked|finished|archive]",
     summary: "List open and in-progress todos",
     flags: [...FILTERS, "status", "all", "archived"],
     suggest: (_, operands) => (operands.length ? [] : VIEWS.map(({ name }) => name)),
