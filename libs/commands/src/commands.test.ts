@@ -209,6 +209,7 @@ test("completion offers verbs, flags, values and ids", async () => {
   const { id } = await json("add Walk --project home");
   const values = (before, partial) => complete(backlogAt("/"), before, partial).map(({ value }) => value);
   expect(values([], "pr")).toEqual(["prune", "projects"]);
+  expect(values([], "par")).toEqual(["park", "parked"]);
   expect(values(["add"], "--pr")).toEqual(["--project", "--priority"]);
   expect(values(["add", "-p"], "")).toEqual(["home"]);
   expect(values(["done"], id.slice(3, 5))).toEqual([id]);

@@ -46,7 +46,11 @@ function candidates(
   if (flag) return flag.endsWith("blocked-by") ? ids(backlog, verb) : plain(VALUES[flag] ?? []);
   if (partial.startsWith("-"))
     return flagsOf(verb).map((option) => ({ value: `--${option}`, description: FLAGS[option].help }));
-  if (name === undefined) return verbs.map((candidate) => ({ value: candidate.name, description: candidate.summary }));
+  if (name === undefined) {
+    // Once typing has begun the shortest comes first, so that park is not hidden behind parked.
+    const ordered = partial ? verbs.toSorted((a, b) => a.name.length - b.name.length) : verbs;
+    return ordered.map((candidate) => ({ value: candidate.name, description: candidate.summary }));
+  }
   const wantsId =
     /^.id.\.\.\./.test(verb.operands ?? "") || (verb.operands?.startsWith("<id>") && operands.length === 0);
   return wantsId
