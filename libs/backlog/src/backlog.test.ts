@@ -175,7 +175,7 @@ describe("claims", () => {
     const id = add("A");
     expect(as("one").next()).toMatchObject({ id, status: "in_progress", owner: "one" });
     expect(as("two").next()).toBeUndefined();
-    expect(() => as("two").start(id)).toThrow("held by one");
+    expect(() => as("two").start(id)).toThrow("held by one. Choose other work");
     expect(as("two").start(id, { force: true }).owner).toBe("two");
   });
 

@@ -19,5 +19,8 @@ export function holderOf(todo: Todo, now: Date): string | undefined {
 export function assertNotHeldByOther(todo: Todo, actor: string, now: Date): void {
   const holder = holderOf(todo, now);
   if (holder === undefined || holder === actor) return;
-  throw new TodoError("CLAIMED", `${oneLine(todo.id)} is held by ${oneLine(holder)}. Use force to take it over.`);
+  throw new TodoError(
+    "CLAIMED",
+    `${oneLine(todo.id)} is held by ${oneLine(holder)}. Choose other work, or if they have stopped, use force to take it over.`,
+  );
 }
