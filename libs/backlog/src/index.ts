@@ -3,7 +3,7 @@ export type { NextScope } from "./claims";
 export type { BacklogOptions } from "./context";
 export type { History } from "./history";
 export { type Backlog, openBacklog } from "./open-backlog";
-export { type Carried, PlanSession } from "./plan-session";
+export { PlanSession } from "./plan-session";
 export type { Renamed } from "./projects";
 export type { HardPruned } from "./pruning";
 export { type ListFilter, STATUS_FILTERS } from "./filter";

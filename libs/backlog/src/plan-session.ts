@@ -1,7 +1,8 @@
-import { type Config, type Todo, TodoError } from "@pi-docket/domain";
+import { type Config, isFinished, TodoError } from "@pi-docket/domain";
 import {
   advance,
   type BranchState,
+  type Carried,
   type Cause,
   type Delta,
   findStep,
@@ -24,6 +25,7 @@ import {
 import { findWorkingTree, PlanShelf, resolvePath } from "@pi-docket/storage";
 import { type Context, contextFor } from "./context";
 import { addTodos } from "./editing";
+import { findTodo } from "./lookup";
 import { checklistText, loadParser, saveTicks, takeWidgetPlan } from "./plan-files";
 
 type By = Cause["by"];
@@ -38,12 +40,6 @@ export interface PlanSessionOptions {
   /** Runs work on the store's copy of the plan. Its failure must not fail a change that is already recorded. */
   aside(work: () => void): void;
   onChange(plan: Plan): void;
-}
-
-export interface Carried {
-  steps: Step[];
-  /** Without those that were carried before. */
-  added: Todo[];
 }
 
 /** The plan of one session, and every use case on it. A use case that throws has changed nothing. */
@@ -130,11 +126,13 @@ export class PlanSession {
   /** Turns the unfinished steps, or those of them in `ids`, into todos. */
   carry(by: By, ids: string[] = []): Carried {
     const steps = unfinished(ids.length > 0 ? [...new Set(ids.map((id) => findStep(this.plan, id)))] : this.plan.steps);
-    if (steps.length === 0) return { steps, added: [] };
+    if (steps.length === 0) return { steps, added: [], closed: [] };
     const context = by === "model" ? { ...this.context, actor: this.options.sessionId } : this.context;
-    const added = addTodos(context, todosFor(this.plan, steps), "carry");
+    const todos = todosFor(this.plan, steps);
+    const added = addTodos(context, todos, "carry");
+    const closed = context.store.read((view) => todos.flatMap(({ id }) => findTodo(view, id) ?? []).filter(isFinished));
     this.commit(withoutSteps(this.plan, steps), by, "carry");
-    return { steps, added };
+    return { steps, added, closed };
   }
 
   /** Returns the steps that were unfinished. */

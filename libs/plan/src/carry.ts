@@ -1,5 +1,13 @@
-import { type AddInput, idFromOrigin, splitTitle } from "@pi-docket/domain";
+import { type AddInput, idFromOrigin, splitTitle, type Todo } from "@pi-docket/domain";
 import { lookupIn, type Plan, type Step } from "./plan";
+
+export interface Carried {
+  steps: Step[];
+  /** Without those that were carried before. */
+  added: Todo[];
+  /** Those that were carried before, and are now done or cancelled. */
+  closed: Todo[];
+}
 
 /** Some steps as todos. A step always gets the same id, so that carrying it again, from any branch, adds nothing. */
 export function todosFor(plan: Plan, steps: Step[]): (AddInput & { id: string })[] {

@@ -1,5 +1,6 @@
-import { isFinished, listSome, plural, type Todo } from "@pi-docket/domain";
+import { isFinished, listSome, plural } from "@pi-docket/domain";
 import {
+  type Carried,
   type Loaded,
   type Outcome,
   type Plan,
@@ -103,13 +104,14 @@ export const stepsText = (steps: Step[], plan: Plan): string =>
 export const clearedText = (dropped: Step[]): string =>
   `Plan cleared.${dropped.length > 0 ? ` Unfinished: ${namedSteps(dropped, 20)}.` : ""}`;
 
-/** `added` leaves out the steps that were carried before. */
-export function carriedText(carried: Step[], added: Todo[]): string {
+export function carriedText({ steps: carried, added, closed }: Carried): string {
   if (carried.length === 0) return "No unfinished steps to carry.";
   const todos = listSome(added, 10, ({ id, title }) => `[${id}] ${inline(title, 80)}`);
   const repeats = carried.length - added.length;
   return lines(
     `Carried ${plural(carried.length, "step")} to the backlog${todos && `: ${todos}`}.`,
     repeats > 0 && `${repeats} of them had been carried before, and nothing was added twice.`,
+    closed.length > 0 &&
+      `Warning: closed in the backlog, until restored: ${listSome(closed, 20, ({ id, status }) => `${id} (${status})`)}.`,
   );
 }

@@ -118,3 +118,12 @@ test("a numbered checklist is listed and ticked by its own numbers", async () =>
   expect(await say("/tasks")).not.toContain("lacks");
   expect(await say("/tasks carry T002 t002")).toMatch(/^Carried 1 step /);
 });
+
+test("carrying again after an undo names the todo that is still cancelled", async () => {
+  const { say, path } = await start();
+  writeFileSync(path, "# Spring\n- [ ] Dig\n");
+  for (const line of [`/tasks load ${path}`, "/tasks carry", "/todo undo", `/tasks load ${path}`]) await say(line);
+  expect(await say("/tasks carry")).toMatch(
+    /\nWarning: closed in the backlog, until restored: td-\w+ \(cancelled\)\.$/,
+  );
+});

@@ -44,3 +44,13 @@ test("23 wide steps stay bounded on a short, narrow terminal", async () => {
   await pi.waitFor(/▾ Plan 0\/23\n +▾ 組.*\n +⏵ 20 19 図.*\n +\+22 more/);
   expect(pi.isRunning()).toBe(true);
 });
+
+test("a step is completed from a word of its title, which is shown beside it", async () => {
+  const { model, openPi } = await createWorld();
+  const pi = await openPi({ mode: "regular" });
+  model.push(write("Dig the bed", "Buy peas"), "Planned.");
+  await pi.submit("begin");
+  await pi.waitFor("Planned.");
+  pi.type("/tasks done PEA");
+  expect(await pi.waitFor(/→ 2 +Buy peas/)).not.toMatch(/1 {3,}Dig/);
+});

@@ -1,7 +1,17 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { PlanSession } from "@pi-docket/backlog";
 import { splitLine } from "@pi-docket/commands";
-import { commandLine, didYouMean, explain, oneLine, plural, printable, quoted, TodoError } from "@pi-docket/domain";
+import {
+  commandLine,
+  didYouMean,
+  explain,
+  fold,
+  oneLine,
+  plural,
+  printable,
+  quoted,
+  TodoError,
+} from "@pi-docket/domain";
 import {
   asId,
   findGroup,
@@ -25,11 +35,16 @@ interface Call {
   byStatus: boolean;
 }
 
+interface Suggestion {
+  word: string;
+  about?: string;
+}
+
 interface Verb {
   about: string;
   /** What may follow the verb. Without it, nothing may. */
   operands?: string;
-  suggest?(plan: Plan): string[];
+  suggest?(plan: Plan): Suggestion[];
   run(call: Call): string | undefined | Promise<string>;
 }
 
@@ -38,7 +53,8 @@ const idsIn = (words: string[]) =>
     .flatMap((word) => word.split(","))
     .filter(Boolean)
     .map(asId);
-const openIds = (plan: Plan) => unfinished(plan.steps).map((step) => shortName(plan, step));
+const openIds = (plan: Plan) =>
+  unfinished(plan.steps).map((step) => ({ word: shortName(plan, step), about: step.title }));
 
 /** It suggests no command, since those are the backlog's. */
 const usageError = (text: string) => new TodoError("USAGE", text);
@@ -101,14 +117,13 @@ async function save({ session }: Call): Promise<string> {
 }
 
 function carry({ session, words }: Call): string {
-  const { steps, added } = session.carry("person", idsIn(words));
-  return carriedText(steps, added);
+  return carriedText(session.carry("person", idsIn(words)));
 }
 
 const arranging = (about: string, change: (plan: Plan, group?: string) => Plan): Verb => ({
   about,
   operands: "[group]",
-  suggest: groupsOf,
+  suggest: (plan) => groupsOf(plan).map((word) => ({ word })),
   run(call) {
     const { session, words, ctx } = call;
     if (session.plan.steps.length === 0) return show(call);
@@ -153,14 +168,17 @@ function run(name: string | undefined, call: Call): ReturnType<Verb["run"]> {
 /** pi replaces the whole argument text with the chosen value. With nothing left to complete, Enter must submit. */
 function completions(line: string, plan: Plan) {
   const [, head = "", partial = ""] = /^(.*\s|)(\S*)$/s.exec(line) ?? [];
-  const options = head.trim()
-    ? (VERBS.get(head.trim().split(/\s/)[0] ?? "")?.suggest?.(plan) ?? []).filter((word) => word.includes(partial))
-    : [...VERBS.keys()].filter((name) => name.startsWith(partial));
-  if (options.length === 0 || options.includes(partial)) return null;
-  return options.slice(0, 50).map((word) => ({
+  const has = (text: string) => fold(text).includes(fold(partial));
+  const options: Suggestion[] = head.trim()
+    ? (VERBS.get(head.trim().split(/\s/)[0] ?? "")?.suggest?.(plan) ?? []).filter(
+        ({ word, about = "" }) => has(word) || has(about),
+      )
+    : [...VERBS].filter(([name]) => name.startsWith(partial)).map(([word, { about }]) => ({ word, about }));
+  if (options.length === 0 || options.some(({ word }) => fold(word) === fold(partial))) return null;
+  return options.slice(0, 50).map(({ word, about }) => ({
     value: head + commandLine("", [printable(word)]).trimStart(),
     label: oneLine(word),
-    description: head.trim() ? undefined : VERBS.get(word)?.about,
+    description: about && oneLine(about),
   }));
 }
 

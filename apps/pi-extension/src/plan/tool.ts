@@ -73,8 +73,8 @@ const ACTIONS: Record<PlanAction, (session: PlanSession, request: PlanRequest) =
     return { text: loadedText(loaded), isWhole: true, data: { ...data, steps: plan.steps } };
   },
   carry(session, request) {
-    const { steps, added } = session.carry("model", idsOf(request.steps));
-    return { text: carriedText(steps, added), data: { steps, todos: added } };
+    const carried = session.carry("model", idsOf(request.steps));
+    return { text: carriedText(carried), data: { steps: carried.steps, todos: carried.added } };
   },
   clear(session) {
     const dropped = session.clear("model");
