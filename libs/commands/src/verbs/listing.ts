@@ -11,30 +11,12 @@ const limitOf = ({ flags: { limit } }: Call) =>
   limit === undefined ? undefined : limit === "all" ? Number.MAX_SAFE_INTEGER : asCount("limit", limit, 1);
 
 function filterOf(call: Call): ListFilter {
-  const {
-    project,
-    priority,
-    text,
-    since,
-    before,
-    month,
-    page,
-    archived,
-    all,
-    status = all ? "all" : undefined,
-  } = call.flags;
+  const { project, priority, text, since, before, month, page, archived, all, status } = call.flags;
   const filter = {
-    project,
-    priority,
-    text,
-    since,
-    before,
-    month,
-    archived,
-    status,
+    ...{ project, priority, text, since, before, month, page, archived },
+    status: status ?? (all ? "all" : undefined),
     tags: tagsOf(call.flags),
     limit: limitOf(call),
-    page,
   };
   return Object.fromEntries(Object.entries(filter).filter(([, value]) => value !== undefined));
 }
