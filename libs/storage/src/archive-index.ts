@@ -19,16 +19,24 @@ function countBelow(sorted: Float64Array, value: number): number {
   return low;
 }
 
+/** Copies the runs between the changes, so that one change does not cost a sort of everything. */
 function edited(sorted: Float64Array, removed: number[], added: number[]): Float64Array {
-  const next = new Float64Array(sorted.length + added.length);
-  next.set(sorted);
-  next.set(added, sorted.length);
-  let position = -1;
-  for (const value of Float64Array.from(removed).sort()) {
-    position = Math.max(position + 1, countBelow(sorted, value));
-    next[position] = Infinity;
+  const next = new Float64Array(sorted.length + added.length - removed.length);
+  const [leaving, coming] = [Float64Array.from(removed).sort(), Float64Array.from(added).sort()];
+  let [read, written, left] = [0, 0, 0];
+  const copyBelow = (value: number) => {
+    const end = countBelow(sorted, value);
+    if (end <= read) return;
+    next.set(sorted.subarray(read, end), written);
+    [read, written] = [end, written + end - read];
+  };
+  for (const value of [...coming, Infinity]) {
+    for (; left < leaving.length && (leaving[left] as number) <= value; left++, read++)
+      copyBelow(leaving[left] as number);
+    copyBelow(value);
+    if (value < Infinity) next[written++] = value;
   }
-  return next.sort().subarray(0, next.length - removed.length);
+  return next;
 }
 
 /** A summary of the archive, 16 bytes a todo, that can always be derived from it again. */
