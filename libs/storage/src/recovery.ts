@@ -74,7 +74,7 @@ function keepWhatIsBad(folder: Folder, { name, file, header, damage, malformed, 
   if (file && damage) {
     const copy = setAside(path, "bad", file.bytes);
     folder.notices.raise({
-      text: `${path} was damaged (${damage}). It is kept as ${copy}, and ${plural(table.all().length, "record")} came back.`,
+      text: `${path} was damaged (${damage}). It is kept as ${copy}, and ${plural(table.all().length, "record")} came back. An edit by hand in the damaged part is only in that copy.`,
     });
   } else if (malformed.length) {
     const copy = setAside(path, "bad", serialize(collection, header, malformed));
