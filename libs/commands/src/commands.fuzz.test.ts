@@ -22,7 +22,8 @@ test("splitting a line drops nothing but the space between its words", () => {
 test("a command that Docket prints splits into the words that it was made of", () => {
   fc.assert(
     fc.property(fc.array(typed), (words) => {
-      expect(splitLine(commandLine("/todo", words)).map(({ value }) => value)).toEqual(["/todo", ...words]);
+      const shown = words.map((word) => word.replace(/(?!\t)\p{Cc}/gu, "\ufffd"));
+      expect(splitLine(commandLine("/todo", words)).map(({ value }) => value)).toEqual(["/todo", ...shown]);
     }),
     RUNS,
   );

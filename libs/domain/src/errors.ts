@@ -1,3 +1,5 @@
+import { printable } from "./text";
+
 export type ErrorCode =
   | "USAGE"
   | "INVALID"
@@ -23,10 +25,15 @@ export type Command = readonly string[];
 export const operands = (...words: string[]): string[] =>
   words.some((word) => word.startsWith("-")) ? ["--", ...words] : words;
 
+/** Masks what cannot be shown on one line. Dropping it could leave the name of something else. */
+const masked = (word: string) =>
+  word.replace(/[^ -~]/gu, (sign) => (sign !== "\n" && printable(sign) === sign ? sign : "\ufffd"));
+
 const quote = (word: string) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
 /** The command as a person would type it. The quoting suits both a POSIX shell and `/todo`. */
-export const commandLine = (program: string, command: Command): string => [program, ...command.map(quote)].join(" ");
+export const commandLine = (program: string, command: Command): string =>
+  [program, ...command.map(masked).map(quote)].join(" ");
 
 /** A sentence for the person, with the command that acts on it when there is one. */
 export interface Advice {

@@ -1,5 +1,6 @@
 import { TodoError } from "./errors";
-import { assertLength, fold, LIMITS, quoted } from "./text";
+import { assertLength } from "./loose-values";
+import { fold, LIMITS, quoted } from "./text";
 
 /** Words that claim success without saying what was checked. */
 const CLAIM_WORDS = new Set(

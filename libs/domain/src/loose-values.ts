@@ -1,16 +1,18 @@
 import { TodoError } from "./errors";
-import { quoted } from "./text";
+import { isLongerThan, quoted } from "./text";
 
 export const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
+
+const isSpace = (value: unknown) => typeof value === "string" && value.trim() === "";
 
 /** What models put in a field that they do not mean to use. */
 export const isBlank = (value: unknown): boolean =>
   value === undefined ||
   value === null ||
   value === 0 ||
-  (typeof value === "string" && value.trim() === "") ||
-  (Array.isArray(value) && value.every((item) => item === "" || item === null)) ||
+  isSpace(value) ||
+  (Array.isArray(value) && value.every((item) => isSpace(item) || item === null)) ||
   (isObject(value) && Object.keys(value).length === 0);
 
 /** The array or object inside a JSON string; any other value as it is. */
@@ -30,6 +32,11 @@ const wrongShape = (field: string, shape: string, value: unknown) =>
 export function asText(field: string, value: unknown): string {
   if (typeof value === "string" || typeof value === "number") return String(value);
   throw wrongShape(field, "text", value);
+}
+
+export function assertLength(field: string, text: string, max: number, hint = ""): string {
+  if (!isLongerThan(text, max)) return text;
+  throw new TodoError("LIMIT", `The ${field} is longer than the limit of ${max} characters.${hint && ` ${hint}`}`);
 }
 
 /** Distinct trimmed words, from an array, its JSON, or comma-separated text. */

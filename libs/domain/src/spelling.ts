@@ -1,4 +1,5 @@
 import { distance } from "fastest-levenshtein";
+import { oneLine } from "./text";
 
 const MAX_EDITS = 2;
 const lettersOf = (word: string) => [...word].sort().join("");
@@ -20,5 +21,5 @@ export function nearest(word: string, candidates: Iterable<string>): string | un
 /** A sentence to append to an error, or nothing. */
 export function didYouMean(word: string, candidates: Iterable<string>): string {
   const guess = nearest(word, candidates);
-  return guess ? ` Did you mean ${guess}?` : "";
+  return guess ? ` Did you mean ${oneLine(guess)}?` : "";
 }

@@ -1,5 +1,3 @@
-import { TodoError } from "./errors";
-
 export const LIMITS = { title: 120, label: 100, tags: 50, evidence: 2000 } as const;
 
 /* eslint-disable no-control-regex -- control characters are the subject here */
@@ -27,7 +25,7 @@ export const joinLines = (text: string): string =>
     .filter(Boolean)
     .join(" ");
 
-const isLongerThan = (text: string, max: number) =>
+export const isLongerThan = (text: string, max: number): boolean =>
   text.length > max && (text.length > 2 * max || [...text].length > max);
 
 const firstCharacters = (text: string, count: number) => [...text.slice(0, 2 * count)].slice(0, count).join("");
@@ -41,11 +39,6 @@ export function oneLine(text: string, max: number = LIMITS.title): string {
 /** A value as it is shown inside a message. */
 export const quoted = (value: unknown): string =>
   typeof value === "string" ? `"${oneLine(value)}"` : oneLine(JSON.stringify(value) ?? String(value));
-
-export function assertLength(field: string, text: string, max: number, hint = ""): string {
-  if (!isLongerThan(text, max)) return text;
-  throw new TodoError("LIMIT", `The ${field} is longer than the limit of ${max} characters.${hint && ` ${hint}`}`);
-}
 
 /** Free text as a title and notes. A first line that is too long is cut at a space, and the notes keep all of it. */
 export function splitTitle(text: string): { title: string; notes: string } {

@@ -3,10 +3,10 @@ import { localTime, parseDate } from "./dates";
 import { TodoError } from "./errors";
 import { checkEvidence } from "./evidence";
 import { type BlockerEdit, editBlockers } from "./graph";
-import { asText, asWords } from "./loose-values";
+import { assertLength, asText, asWords } from "./loose-values";
 import type { Todo } from "./schemas";
 import { blankTodo } from "./stored-records";
-import { assertLength, joinLines, LIMITS, oneLine } from "./text";
+import { joinLines, LIMITS, oneLine } from "./text";
 import { isFinished, parseWord, PRIORITIES, type Priority, type Status, STATUSES } from "./vocabulary";
 
 /** A field that is left out stays as it is, and a blank clears it. `notes` and `tags` are replaced whole. */

@@ -86,3 +86,7 @@ test("any arguments are either refused clearly or repaired once and for all", ()
     { seed: 1, numRuns: 3000 },
   );
 });
+
+test("carry refuses a step that has no id, and does not take it for the whole plan", () => {
+  expect(() => readPlanRequest({ action: "carry", steps: [{ title: "A" }] })).toThrow("by id");
+});

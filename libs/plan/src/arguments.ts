@@ -125,6 +125,8 @@ export function readPlanRequest(args: unknown): PlanRequest {
   const steps = readSteps(!isBlank(list) ? list : Object.values(lone).every(isBlank) ? [] : lone, action);
   if (steps.length === 0 && (action === "write" || action === "update"))
     throw new TodoError("INVALID", `${action} needs steps, an array like ${EXAMPLE}. To empty the plan, use clear.`);
+  if (action === "carry" && steps.some(({ id }) => id === undefined))
+    throw new TodoError("INVALID", 'carry takes steps by id, as in [{"id":"2"}], or none for every unfinished one.');
   if (steps.length > 0 && action === "clear")
     throw new TodoError("INVALID", "clear empties the whole plan. To drop one step, update its status to cancelled.");
   return { action, ...(steps.length > 0 && { steps }), ...(!isBlank(page) && { page: asCount("page", page, 1) }) };
