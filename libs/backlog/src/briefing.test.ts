@@ -1,5 +1,6 @@
 import { scratch } from "@pi-docket/e2e";
-import { knowledgeFrom } from "@pi-docket/prompt";
+import { isTold, knowledgeFrom } from "@pi-docket/prompt";
+import fc from "fast-check";
 import { openBacklog } from ".";
 
 function conversation(seed = []) {
@@ -12,7 +13,7 @@ function conversation(seed = []) {
     if (update) history.push(update.told);
     return update?.text;
   };
-  return { dir, person, ids, news };
+  return { dir, person, model, history, ids, news };
 }
 
 test("the person's change is told once, even when the row does not show it", () => {
@@ -51,4 +52,27 @@ test("many changes are told as a fresh block, which stays short", () => {
   expect(text).toMatch(/replaces the earlier list\.\n## Open TODOs \(500\)/);
   expect(text.length).toBeLessThan(300);
   expect(news()).toBeUndefined();
+});
+
+test("the model's own result does not hide what another agent did to the todo just before", () => {
+  const { dir, model, history, ids, news } = conversation(["A"]);
+  openBacklog({ dir, actor: "other" }).start(ids[0]);
+  history.push(model.toldAbout([model.note(ids[0], "Seen")]));
+  expect(news()).toContain("held by other");
+  expect(news()).toBeUndefined();
+});
+
+test("whatever a session file claims that the model was told, one update settles it", () => {
+  const { model, history, ids, news } = conversation(["A", "B"]);
+  const value = fc.oneof(fc.jsonValue({ maxDepth: 1 }), fc.nat(3), fc.constant({ toString: 0 }));
+  const rows = fc.array(fc.tuple(fc.oneof(fc.constantFrom(...ids), fc.string(), value), value), { maxLength: 3 });
+  const told = fc.record({ seq: value, total: fc.nat(3), rows, replaces: value }, { requiredKeys: ["total", "rows"] });
+  fc.assert(
+    fc.property(fc.array(fc.oneof(told, value), { maxLength: 3 }), (claims) => {
+      history.splice(0, Infinity, model.block().told, ...claims.filter(isTold));
+      expect(news() ?? "").not.toMatch(/(?!\n)\p{Cc}/u);
+      expect(news()).toBeUndefined();
+    }),
+    { seed: 1, numRuns: 500 },
+  );
 });

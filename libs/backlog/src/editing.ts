@@ -51,7 +51,7 @@ export function assertCapsHold({ tx }: { tx: View }, revisions: readonly Revisio
 }
 
 /** Stores the revisions, and then checks the rules that involve other todos, so that their order does not matter. */
-export function save(work: Work, revisions: readonly Revision[]): Changed {
+function save(work: Work, revisions: readonly Revision[]): Changed {
   const { tx, context } = work;
   const { config } = context.store.config();
   for (const { before, after } of revisions) {

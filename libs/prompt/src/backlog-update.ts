@@ -30,6 +30,7 @@ export interface Told {
 export const isTold = (value: unknown): value is Told =>
   isObject(value) &&
   typeof value.total === "number" &&
+  (value.seq === undefined || Number.isSafeInteger(value.seq)) &&
   Array.isArray(value.rows) &&
   value.rows.every((row) => Array.isArray(row) && typeof row[0] === "string");
 
@@ -75,20 +76,21 @@ interface OthersChange {
   /** Who last did more than append a note. */
   by?: string;
   notesBy?: string;
-  /** It is news even though the row may not show it. */
-  isHidden?: boolean;
+  /** Even if the row is as known: a row hides some fields, and a tool result shows less than a row. */
+  isAlwaysNews?: boolean;
   wasActive?: boolean;
 }
 
 /** What anyone but the reader did to each todo. */
-function changesByOthers(activity: readonly Activity[], { actor }: Reader) {
+function changesByOthers(truth: Truth, reader: Reader) {
+  const row = (todo?: Todo) => todo && todoRow(todo, truth, reader);
   const changes = new Map<string, OthersChange>();
-  for (const entry of activity.filter((candidate) => candidate.actor !== actor && !candidate.automatic)) {
+  for (const entry of truth.activity.filter(({ actor, automatic }) => actor !== reader.actor && !automatic)) {
     for (const { id, before, after } of entry.todos) {
       const change = changes.get(id) ?? {};
       if (entry.op !== "note") change.by ??= actorName(entry.actor);
       if (before && before.notes !== after?.notes) change.notesBy ??= actorName(entry.actor);
-      change.isHidden ||= change.notesBy !== undefined || entry.actor === PERSON;
+      change.isAlwaysNews ||= change.notesBy !== undefined || entry.actor === PERSON || row(before) !== row(after);
       changes.set(id, { ...change, wasActive: before !== undefined && isActive(before) });
     }
   }
@@ -109,11 +111,11 @@ export function backlogUpdate(
   const { digest, seq } = truth;
   const todos = new Map(truth.todos.map((todo) => [todo.id, todo]));
   const rows = new Map(rowsOf(truth.todos, truth, reader));
-  const byOthers = changesByOthers(truth.activity, reader);
+  const byOthers = changesByOthers(truth, reader);
   const isNews = (id: string) => {
     const [row = null, change] = [rows.get(id), byOthers.get(id)];
     if (row === null) return known.rows.has(id) || change?.wasActive;
-    return row !== known.rows.get(id) || change?.isHidden;
+    return row !== known.rows.get(id) || change?.isAlwaysNews;
   };
   const shown = digest.todos.map(({ id }) => id);
   const news = [
