@@ -2,12 +2,13 @@
 // appended as a hidden message, and what it already knows is read back from the context, never from memory.
 import type { ExtensionContext, SessionEntry } from "@earendil-works/pi-coding-agent";
 import { isObject } from "@pi-docket/domain";
+import { hiddenText } from "@pi-docket/prompt";
 import type { Extension } from "./extension";
 
 const MESSAGE_TYPE = "docket-update";
 
 /** Before a prompt's first request, between two requests of a run, or after a compaction inside a run. */
-export type Moment = "prompt" | "turn" | "compaction";
+type Moment = "prompt" | "turn" | "compaction";
 
 export interface Informant<Told> {
   topic: string;
@@ -21,7 +22,7 @@ export const telling = (topic: string, told: unknown) => ({ docket: { [topic]: t
 /** The hidden message that tells the model `text`. */
 export const briefing = (text: string, details: ReturnType<typeof telling>) => ({
   customType: MESSAGE_TYPE,
-  content: `<docket>\n${text}\n</docket>`,
+  content: hiddenText(text),
   display: false,
   details,
 });
@@ -34,12 +35,21 @@ export function toldIn(entry: SessionEntry, topic: string): unknown[] {
     : [];
 }
 
+/** The entries that the model still reads as they were written: another extension may have replaced or omitted some. */
+function intactEntries(ctx: ExtensionContext): SessionEntry[] {
+  const entries = ctx.sessionManager.buildContextEntries();
+  const edited = new Set(entries.flatMap((entry) => (entry.type === "context_edit" ? entry.targetId : [])));
+  return entries.filter(({ id }) => !edited.has(id));
+}
+
 /** Register this after whatever pins a block in `before_agent_start`. */
 export function keepModelInformed(extension: Extension, informants: readonly Informant<unknown>[]): void {
   const { pi } = extension;
+  /** pi delivers one steer a turn, so ours may wait behind the user's, and is not in the context until then. */
+  let isQueued = false;
 
   async function compose(ctx: ExtensionContext, moment: Moment) {
-    const entries = ctx.sessionManager.buildContextEntries();
+    const entries = intactEntries(ctx);
     const [texts, docket]: [string[], Record<string, unknown>] = [[], {}];
     for (const informant of informants) {
       const history = entries.flatMap((entry) => toldIn(entry, informant.topic));
@@ -55,7 +65,7 @@ export function keepModelInformed(extension: Extension, informants: readonly Inf
 
   pi.on("turn_end", async (event, ctx) => {
     const willContinue = event.outcome === "completed" && (event.toolResults.length > 0 || ctx.hasPendingMessages());
-    const message = willContinue && (await compose(ctx, "turn"));
+    const message = willContinue && !isQueued && (await compose(ctx, "turn"));
     return message ? { entries: [...event.entries, { type: "custom_message", ...message }] } : undefined;
   });
 
@@ -63,7 +73,14 @@ export function keepModelInformed(extension: Extension, informants: readonly Inf
     // Unless a request follows anyway, steering would cost one.
     const last = ctx.sessionManager.getBranch().findLast((entry) => entry.type === "message");
     const willContinue = event.willRetry || (event.reason !== "manual" && last?.message.role === "toolResult");
-    const message = willContinue && (await compose(ctx, "compaction"));
-    if (message) pi.sendMessage(message, { deliverAs: "steer" });
+    const message = willContinue && !isQueued && (await compose(ctx, "compaction"));
+    if (!message) return;
+    isQueued = !ctx.isIdle();
+    pi.sendMessage(message, { deliverAs: "steer" });
   });
+
+  pi.on("message_end", ({ message }) => {
+    if (message.role === "custom" && message.customType === MESSAGE_TYPE) isQueued = false;
+  });
+  pi.on("agent_settled", () => void (isQueued = false));
 }

@@ -1,11 +1,12 @@
 import type { ExtensionAPI, ExtensionContext, SessionStartEvent } from "@earendil-works/pi-coding-agent";
 import { explain, printable } from "@pi-docket/domain";
 import type { Host } from "./host";
+import { Names } from "./names";
 
 type Level = "info" | "warning" | "error";
 
 /** What one part of Docket has to say as a session starts. */
-export interface StartReport {
+interface StartReport {
   lines: string[];
   isWarning?: boolean;
 }
@@ -17,16 +18,22 @@ type Starter = (
 
 /** Docket inside one pi session. The bundle is shared by all sessions of a process, so state belongs here or below. */
 export class Extension {
+  readonly names: Names;
   private readonly starters: Starter[] = [];
-  private readonly names = new Map<string, string>();
-  private readonly clashes: string[] = [];
   private readonly reported = new Set<string>();
 
   constructor(
     readonly pi: ExtensionAPI,
     readonly host: Host,
   ) {
+    this.names = new Names(pi);
     pi.on("session_start", (event, ctx) => this.start(event, ctx));
+    // The first event after every extension has had its `session_start`.
+    pi.on("resources_discover", ({ reason }, ctx) => {
+      this.names.avoidLateRivals();
+      const clashes = this.names.takeClashes();
+      if (clashes && reason !== "reload") this.warn(ctx, clashes);
+    });
   }
 
   /** Tools and commands are registered from here, when other extensions' names can be seen. */
@@ -34,18 +41,9 @@ export class Extension {
     this.starters.push(starter);
   }
 
-  /** The name to register a tool under: its own, unless another extension has taken that. */
-  toolName(name: string): string {
-    return this.freeName(name, `docket_${name}`, () => this.pi.getAllTools().map((tool) => tool.name));
-  }
-
-  commandName(name: string): string {
-    const taken = () =>
-      this.pi
-        .getCommands()
-        .filter(({ source }) => source === "extension")
-        .map((command) => `/${command.name.replace(/:\d+$/, "")}`);
-    return this.freeName(`/${name}`, `/docket-${name}`, taken).slice(1);
+  /** What the person's commands on the backlog start with. */
+  get program(): string {
+    return this.names.command("/todo");
   }
 
   /** Shows text to the person in any of pi's modes. */
@@ -65,16 +63,9 @@ export class Extension {
     try {
       return await work();
     } catch (error) {
-      this.warn(ctx, explain(error, `/${this.commandName("todo")}`), "error");
+      this.warn(ctx, explain(error, this.program), "error");
       return undefined;
     }
-  }
-
-  private freeName(name: string, fallback: string, taken: () => string[]): string {
-    const chosen = this.names.get(name) ?? (taken().includes(name) ? fallback : name);
-    if (chosen !== name && !this.names.has(name)) this.clashes.push(`${name} is ${fallback}`);
-    this.names.set(name, chosen);
-    return chosen;
   }
 
   /** One notice for everything, since pi shows only the last of several. */
@@ -82,9 +73,8 @@ export class Extension {
     const reports: StartReport[] = [];
     for (const starter of this.starters)
       reports.push((await this.guarded(ctx, () => starter(event, ctx))) ?? { lines: [] });
-    const clashes = this.clashes.splice(0).join(", ");
-    if (clashes && event.reason !== "reload")
-      reports.push({ lines: [`Another extension has the same names, so Docket's ${clashes}.`], isWarning: true });
+    const clashes = this.names.takeClashes();
+    if (clashes && event.reason !== "reload") reports.push({ lines: [clashes], isWarning: true });
     // A script that runs pi wants no chatter.
     const shown = reports.filter(({ isWarning }) => ctx.hasUI || isWarning);
     const text = shown.flatMap(({ lines }) => lines).join("\n");

@@ -1,5 +1,6 @@
 export * from "./backlog-update";
 export * from "./block";
+export * from "./framing";
 export * from "./history";
 export * from "./inline";
 export * from "./plan-messages";

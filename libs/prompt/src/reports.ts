@@ -100,6 +100,8 @@ export function hardPrunePreviewText({ scope, todos }: HardPruned, program: stri
   ].join("\n");
 }
 
+export const HARD_PRUNE_DECLINED = "The user said no. Nothing was destroyed.";
+
 export const hardPrunedText = ({ todos, unclean }: HardPruned): string =>
   [
     `Destroyed ${plural(todos.length, "todo")}.`,

@@ -1,3 +1,6 @@
+import { listSome, quoted } from "@pi-docket/domain";
+import { withoutClosingTags } from "./inline";
+
 /** The `todo` tool's own words, which every request pays for. `name` is what it is registered under. */
 export const todoToolText = (name: string) => ({
   description:
@@ -10,3 +13,15 @@ export const todoToolText = (name: string) => ({
     `${name} prune with hard destroys: preview, and confirm only after the user agrees.`,
   ],
 });
+
+/** A line to append to a result, or nothing. */
+export const ignoredLine = (names: string[]): string =>
+  names.length
+    ? withoutClosingTags(`\nWarning: ignored, as the tool has no such parameter: ${listSome(names, 10, quoted)}.`)
+    : "";
+
+export const notAChecklistText = (planTool: string): string =>
+  `This tool is the backlog. For the checklist of the job in hand, call ${planTool}.`;
+
+export const notATodoText = (id: string, planTool: string): string =>
+  `No todo has the id ${quoted(id)}. For a step, call ${planTool}.`;

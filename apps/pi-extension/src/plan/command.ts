@@ -184,19 +184,18 @@ function completions(line: string, plan: Plan) {
 
 export function registerTasksCommands(extension: Extension, session: PlanSession): void {
   for (const byStatus of [false, true]) {
-    const name = extension.commandName(byStatus ? "todos" : "tasks");
-    extension.pi.registerCommand(name, {
+    extension.names.registerCommand(byStatus ? "/todos" : "/tasks", (program) => ({
       description: `The plan for the job in hand${byStatus ? ", by status" : ""}`,
       getArgumentCompletions: (line) => completions(line, session.plan),
       async handler(line, ctx) {
         const [verb, ...words] = splitLine(line).map(({ value }) => value);
         try {
-          const text = await run(verb, { session, ctx, words, program: `/${name}`, byStatus });
+          const text = await run(verb, { session, ctx, words, program, byStatus });
           if (text) extension.say(ctx, text);
         } catch (error) {
-          extension.say(ctx, printable(explain(error, `/${extension.commandName("todo")}`)), "error");
+          extension.say(ctx, printable(explain(error, extension.program)), "error");
         }
       },
-    });
+    }));
   }
 }

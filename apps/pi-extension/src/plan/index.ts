@@ -20,7 +20,7 @@ export function installPlan(extension: Extension): Informant<PlanTold> {
   const { pi } = extension;
   let session: PlanSession | undefined;
 
-  const otherTools = () => pi.getAllTools().flatMap(({ name }) => (name === extension.toolName("todo") ? [] : name));
+  const otherTools = () => pi.getAllTools().flatMap(({ name }) => (name === extension.names.tool("todo") ? [] : name));
   const branchState = (ctx: ExtensionContext) => replay(ctx.sessionManager.getBranch(), otherTools());
 
   function open(ctx: ExtensionContext): PlanSession {
@@ -44,7 +44,7 @@ export function installPlan(extension: Extension): Informant<PlanTold> {
     const pickedUp = plans.pickUp({ fromWidget: ctx.isProjectTrusted() && !otherTools().includes("LoadTodoList") });
     if (pickedUp) return [`Picked up ${planName(pickedUp)}.`];
     const waiting = plans.waiting();
-    return waiting ? [`An earlier session left ${planName(waiting)}: /${extension.commandName("tasks")} resume`] : [];
+    return waiting ? [`An earlier session left ${planName(waiting)}: ${extension.names.command("/tasks")} resume`] : [];
   }
 
   extension.onStart((event, ctx) => {

@@ -17,7 +17,7 @@ import { TOPIC } from "./tool";
 /** Keeps the model's picture of the plan true, and reminds it when the plan falls behind the work. */
 export function installReminders(extension: Extension, current: () => PlanSession | undefined): Informant<PlanTold> {
   const { pi } = extension;
-  const tool = () => extension.toolName("plan");
+  const tool = () => extension.names.tool("plan");
   const usableSession = () => (pi.getActiveTools().includes(tool()) ? current() : undefined);
 
   function nudge(ctx: ExtensionContext) {

@@ -20,9 +20,8 @@ import {
   stepsText,
 } from "@pi-docket/prompt";
 import { telling } from "../briefing";
+import { defineTool } from "../define-tool";
 import type { Extension } from "../extension";
-import { toolRows } from "../tool-rows";
-import { failure, structured } from "../tool-schema";
 
 export const TOPIC = "plan";
 
@@ -82,39 +81,23 @@ const ACTIONS: Record<PlanAction, (session: PlanSession, request: PlanRequest) =
   },
 };
 
-export function planTool(extension: Extension, session: PlanSession): ToolDefinition {
-  const program = `/${extension.commandName("todo")}`;
-  const name = extension.toolName("plan");
-  return {
-    ...planToolSpec(name),
-    ...toolRows(extension.host, name),
+export const planTool = (extension: Extension, session: PlanSession): ToolDefinition =>
+  defineTool(extension, {
+    ...planToolSpec(extension.names.tool("plan")),
     label: "Plan",
-    outputSchema: { type: "object", additionalProperties: true },
     // Whether a step is verified depends on what ran before the call.
     executionMode: "sequential",
-    prepareArguments(args) {
-      try {
-        return readPlanRequest(args);
-      } catch (error) {
-        throw failure(error, program);
-      }
+    prepareArguments: readPlanRequest,
+    async run(request) {
+      const since = session.revision;
+      const { text, isWhole, data, details } = await ACTIONS[request.action](session, request);
+      const { plan, revision } = session;
+      const told: PlanTold = isWhole ? { revision } : { revision, since };
+      const progress = progressOf(plan.steps);
+      return {
+        text,
+        details: { ...details, ...progress, ...telling(TOPIC, told) },
+        data: { title: plan.title, ...progress, ready: idsOf(readySteps(plan)), ...data },
+      };
     },
-    async execute(_id, args) {
-      try {
-        const request = readPlanRequest(args);
-        const since = session.revision;
-        const { text, isWhole, data, details } = await ACTIONS[request.action](session, request);
-        const { plan, revision } = session;
-        const told: PlanTold = isWhole ? { revision } : { revision, since };
-        const progress = progressOf(plan.steps);
-        return {
-          content: [{ type: "text", text }],
-          details: { ...details, ...progress, ...telling(TOPIC, told) },
-          structuredContent: structured({ title: plan.title, ...progress, ready: idsOf(readySteps(plan)), ...data }),
-        };
-      } catch (error) {
-        throw failure(error, program);
-      }
-    },
-  };
-}
+  });

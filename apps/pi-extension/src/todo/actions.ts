@@ -14,6 +14,7 @@ import {
   archiveText,
   changedText,
   detailText,
+  HARD_PRUNE_DECLINED,
   hardPrunedText,
   hardPrunePreviewText,
   hardPruneQuestion,
@@ -61,6 +62,7 @@ const FIELDS = [
   "source",
 ];
 const FILTERS = ["status", "project", "tags", "text", "since", "before", "month", "limit", "page"];
+const SELECTORS = "id ids title text project tags priority source since before month ageDays olderThan".split(" ");
 
 const pick = (args: object, keys: string[]) =>
   Object.fromEntries(Object.entries(args).filter(([key]) => keys.includes(key)));
@@ -75,7 +77,18 @@ function required<Value>({ args }: Request, name: string, value: Value | undefin
   return value;
 }
 
-const idsOf = (request: Request) => request.args.ids ?? [required(request, "id", request.args.id)];
+function idsOf(request: Request): string[] {
+  const { id, ids = [] } = request.args;
+  const all = id === undefined ? ids : [id, ...ids];
+  required(request, "id", all[0]);
+  return all;
+}
+
+/** For an action that picks its own todos: with a filter ignored, it would change ones that nobody meant. */
+function refuseFilters({ args }: Request, ...taken: string[]): void {
+  const filter = SELECTORS.find((name) => name in args && !taken.includes(name));
+  if (filter) throw new TodoError("INVALID", `${args.action} picks its own todos, and does not take ${filter}.`);
+}
 
 const changed = (verb: string, { todos, ready }: Changed, text = changedText(verb, { todos, ready })) =>
   answer(text, { todo: todos[0], todos, ready }, [...todos, ...ready]);
@@ -109,18 +122,27 @@ function get(request: Request): Answer {
   return history ? withNotes(result, withoutClosingTags(`history:\n${historyText(history)}`)) : result;
 }
 
+/** A new todo's fields, with any `text` in its notes. */
+function fieldsOf(given: { notes?: string; text?: string; title?: string }): UpdateInput {
+  const notes = [given.notes, given.text].filter(Boolean).join("\n");
+  return { ...pick(given, FIELDS), ...(notes && { notes }) };
+}
+
 function add(request: Request): Answer {
   const { backlog, args } = request;
-  const { title = args.text, ...shared } = pick(args, FIELDS) as UpdateInput;
+  // Alone, `text` is the title, as it was in armory-todo's first versions.
+  const { title, ...shared } = fieldsOf(
+    args.title || args.items ? args : { ...args, title: args.text, text: undefined },
+  );
   const items = [...(title === undefined ? [] : [{ title }]), ...(args.items ?? [])];
   required(request, "title or items", items[0]);
-  const todos = backlog.addMany(items.map((item) => ({ ...shared, ...pick(item, FIELDS) }) as AddInput));
+  const todos = backlog.addMany(items.map((item) => ({ ...shared, ...fieldsOf(item) }) as AddInput));
   return changed("Added", { todos, ready: [] }, addedText(todos, backlog.twinsOf(todos)));
 }
 
 function update(request: Request): Answer {
   const { backlog, args } = request;
-  const patch = { ...unsetFields(args.unset ?? []), ...pick(args, FIELDS) };
+  const patch = { ...unsetFields(args.unset ?? []), ...pick(args, FIELDS), ...(args.text && { note: args.text }) };
   const names = Object.keys(patch);
   required(request, `a field to change: ${FIELDS.join(", ")} or unset`, names[0]);
   const result = backlog.updateMany(idsOf(request), { ...patch, force: args.force });
@@ -144,15 +166,15 @@ function park(request: Request): Answer {
   return setStatus("Parked", "parked", ["until"])(request);
 }
 
-function next({ backlog, args: { project, all } }: Request): Answer {
+function next(request: Request): Answer {
+  refuseFilters(request, "project");
+  const { backlog, args } = request;
+  const scope = { project: args.project, all: args.all };
   backlog.wake();
-  const todo = backlog.next({ project, all });
-  if (!todo) return answer(backlog.nothingReady({ project, all }), { todo: null });
-  return changed(
-    "Started",
-    { todos: [todo], ready: [] },
-    `Started ${detailText(backlog.detail(todo.id), backlog.reader().now)}`,
-  );
+  const todo = backlog.next(scope);
+  if (!todo) return answer(backlog.nothingReady(scope), { todo: null });
+  const text = `Started ${detailText(backlog.detail(todo.id), backlog.reader().now)}`;
+  return { ...changed("Started", { todos: [todo], ready: [] }), text };
 }
 
 async function hardPrune({ backlog, args, program, confirm }: Request): Promise<Answer> {
@@ -162,22 +184,18 @@ async function hardPrune({ backlog, args, program, confirm }: Request): Promise<
   if (!isConfirmed || !confirm || preview.todos.length === 0)
     return answer(hardPrunePreviewText(preview, program), spared);
   const { title, body } = hardPruneQuestion(preview);
-  if (!(await confirm(title, body))) return answer("The user said no. Nothing was destroyed.", spared);
+  if (!(await confirm(title, body))) return answer(HARD_PRUNE_DECLINED, spared);
   const done = backlog.hardPrune(preview);
   return answer(hardPrunedText(done), { total: done.todos.length, destroyed: true, unclean: done.unclean }, []);
 }
 
-/** Archiving acts on the whole store, so a filter that it would ignore is refused. */
-function archiving({ args }: Request, archive: () => Todo[]): Answer {
-  const [filter] = Object.keys(pick(args, ["id", "project", "tags", "olderThan"]));
-  if (filter)
-    throw new TodoError("INVALID", `${args.action} archives across the whole backlog, and does not take ${filter}.`);
-  const todos = archive();
-  return answer(
-    changedText("Archived", { todos, ready: [] }),
-    { total: todos.length, ids: todos.map(({ id }) => id) },
-    [],
-  );
+const archived = (todos: Todo[]) =>
+  answer(changedText("Archived", { todos, ready: [] }), { total: todos.length, ids: todos.map(({ id }) => id) }, []);
+
+function prune(request: Request): Answer | Promise<Answer> {
+  if (request.args.hard) return hardPrune(request);
+  refuseFilters(request, "ageDays");
+  return archived(request.backlog.prune(pick(request.args, ["ageDays", "all"])));
 }
 
 const reporting = <Data extends object>(data: Data, text: (data: Data) => string) => answer(text(data), data);
@@ -197,12 +215,15 @@ export const ACTIONS: Record<Parameters["action"], (request: Request) => Answer 
       request.backlog.noteMany(idsOf(request), required(request, "text", request.args.text ?? request.args.notes)),
     ),
   restore: (request) => changed("Restored", request.backlog.restoreMany(idsOf(request))),
-  undo: ({ backlog }) => reporting(backlog.undo(), undoneText),
-  prune: (request) =>
-    request.args.hard
-      ? hardPrune(request)
-      : archiving(request, () => request.backlog.prune(pick(request.args, ["ageDays", "all"]))),
-  clear: (request) => archiving(request, () => request.backlog.clear(request.args.status as Status | undefined)),
+  undo(request) {
+    refuseFilters(request);
+    return reporting(request.backlog.undo(), undoneText);
+  },
+  prune,
+  clear(request) {
+    refuseFilters(request);
+    return archived(request.backlog.clear(request.args.status as Status | undefined));
+  },
   health: ({ backlog, program }) => reporting(backlog.health(), (report) => healthText(report, program)),
   projects: ({ backlog }) => reporting(backlog.projects(), projectsText),
   project_rename: (request) =>

@@ -39,18 +39,17 @@ function completions(line: string) {
 }
 
 export function registerTodoCommand(extension: Extension): void {
-  const name = extension.commandName("todo");
-  extension.pi.registerCommand(name, {
+  extension.names.registerCommand("/todo", (program) => ({
     description: "The backlog that every session shares",
     getArgumentCompletions: completions,
     async handler(line, ctx) {
       if (ctx.mode === "tui" && !line.trim()) {
         const { openPanel } = await import("../panel");
-        return openPanel(extension.host, ctx, `/${name}`);
+        return openPanel(extension.host, ctx, program);
       }
-      const { code, output, messages } = await runCommand(splitLine(line), terminalOf(ctx, `/${name}`));
+      const { code, output, messages } = await runCommand(splitLine(line), terminalOf(ctx, program));
       const level = code !== 0 && !output ? "error" : messages.length ? "warning" : "info";
       extension.say(ctx, [output, ...messages].filter(Boolean).join("\n") || "Nothing is open.", level);
     },
-  });
+  }));
 }

@@ -21,7 +21,7 @@ export function installBacklog(extension: Extension): Informant<Told> {
     const backlog = modelBacklog(ctx);
     const startUp = backlog.startUp();
     return {
-      lines: startNotice(startUp, backlog.config(), `/${extension.commandName("todo")}`),
+      lines: startNotice(startUp, backlog.config(), extension.program),
       isWarning: startUp.notices.length > 0,
     };
   });

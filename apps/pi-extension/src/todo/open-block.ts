@@ -45,8 +45,7 @@ export function installBlock(extension: Extension): Informant<Told> {
     news(ctx, history) {
       const backlog = modelBacklog(ctx);
       const news = backlog.newsFor(knowledgeFrom([(pinOf(ctx) ?? EMPTY).told, ...history.filter(isTold)]));
-      for (const notice of backlog.notices())
-        extension.warn(ctx, adviceLine(notice, `/${extension.commandName("todo")}`));
+      for (const notice of backlog.notices()) extension.warn(ctx, adviceLine(notice, extension.program));
       return news;
     },
   };

@@ -15,8 +15,8 @@ import {
   unwrapJson,
 } from "@pi-docket/domain";
 import { BOXES } from "@pi-docket/policy";
+import { notAChecklistText } from "@pi-docket/prompt";
 import * as Type from "@sinclair/typebox";
-import { stringEnum } from "../tool-schema";
 
 const ACTIONS = [
   "list",
@@ -36,6 +36,9 @@ const ACTIONS = [
   "projects",
   "project_rename",
 ] as const;
+
+/** A plain `enum`, which every provider takes and which costs fewer characters than a union. */
+const stringEnum = <Word extends string>(words: readonly Word[]) => Type.Unsafe<Word>({ type: "string", enum: words });
 
 const [text, number, flag, words] = [Type.String(), Type.Number(), Type.Boolean(), Type.Array(Type.String())];
 
@@ -180,8 +183,7 @@ const isForPlan = ({ action, operation, steps, todos }: Loose) =>
 /** Arguments as models really send them, in the declared shape. Throws, with the right shape, what cannot be repaired. */
 export function repairArguments(input: unknown, planTool: string): Parameters {
   const given = unwrapJson(input);
-  if (isObject(given) && isForPlan(given))
-    throw new TodoError("INVALID", `This tool is the backlog. For the checklist of the job in hand, call ${planTool}.`);
+  if (isObject(given) && isForPlan(given)) throw new TodoError("INVALID", notAChecklistText(planTool));
   if (!isObject(given) || isBlank(given.action))
     throw new TodoError("INVALID", `action is required. Use one of: ${ACTIONS.join(", ")}.`);
   const alias = ACTION_ALIASES.get(given.action);
