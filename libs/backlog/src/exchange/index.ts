@@ -11,10 +11,13 @@ export type { Imported, ImportOptions } from "./importing";
 
 const EXCHANGE = { exportTodos, exportFile, importTodos, importFile };
 
-/** Every use case, with import and export. */
-export type Backlog = Everyday & BoundAll<typeof EXCHANGE>;
+/** What only Docket's own tool and commands need, and what may change with them. */
+type ForAdapters = "newsFor" | "toldAbout" | "nothingReady" | "reader";
 
-export const openBacklog = (options: BacklogOptions = {}): Backlog => ({
-  ...openEveryday(options),
-  ...bind(EXCHANGE, options),
-});
+/** Every use case, with import and export. */
+export type Backlog = Omit<Everyday, ForAdapters> & BoundAll<typeof EXCHANGE>;
+
+export function openBacklog(options: BacklogOptions = {}): Backlog {
+  const { newsFor, toldAbout, nothingReady, reader, ...everyday } = openEveryday(options);
+  return { ...everyday, ...bind(EXCHANGE, options) };
+}
