@@ -72,6 +72,8 @@ const answer = (text: string, data: object, changed?: Todo[]): Answer => ({
   changed,
 });
 
+const notesIn = ({ notes, text }: Partial<Parameters>) => [notes, text].filter(Boolean).join("\n") || undefined;
+
 function required<Value>({ args }: Request, name: string, value: Value | undefined): Value {
   if (value === undefined) throw new TodoError("INVALID", `${args.action} needs ${name}.`);
   return value;
@@ -123,10 +125,10 @@ function get(request: Request): Answer {
 }
 
 /** A new todo's fields, with any `text` in its notes. */
-function fieldsOf(given: { notes?: string; text?: string; title?: string }): UpdateInput {
-  const notes = [given.notes, given.text].filter(Boolean).join("\n");
-  return { ...pick(given, FIELDS), ...(notes && { notes }) };
-}
+const fieldsOf = (given: Partial<Parameters>): UpdateInput => ({
+  ...pick(given, FIELDS),
+  ...(notesIn(given) && { notes: notesIn(given) }),
+});
 
 function add(request: Request): Answer {
   const { backlog, args } = request;
@@ -155,10 +157,7 @@ function update(request: Request): Answer {
 /** Only the fields that belong to the change, since models fill the others with defaults. */
 const setStatus = (verb: string, status: Status, fields: string[]) => (request: Request) => {
   const { backlog, args } = request;
-  return changed(
-    verb,
-    backlog.updateMany(idsOf(request), { ...pick(args, fields), status, note: args.notes ?? args.text }),
-  );
+  return changed(verb, backlog.updateMany(idsOf(request), { ...pick(args, fields), status, note: notesIn(args) }));
 };
 
 function park(request: Request): Answer {
@@ -210,10 +209,7 @@ export const ACTIONS: Record<Parameters["action"], (request: Request) => Answer 
   delete: setStatus("Cancelled", "cancelled", []),
   next,
   note: (request) =>
-    changed(
-      "Noted on",
-      request.backlog.noteMany(idsOf(request), required(request, "text", request.args.text ?? request.args.notes)),
-    ),
+    changed("Noted on", request.backlog.noteMany(idsOf(request), required(request, "text", notesIn(request.args)))),
   restore: (request) => changed("Restored", request.backlog.restoreMany(idsOf(request))),
   undo(request) {
     refuseFilters(request);
