@@ -1,3 +1,4 @@
+import { builtinModules } from "node:module";
 import js from "@eslint/js";
 import nx from "@nx/eslint-plugin";
 import globals from "globals";
@@ -10,9 +11,18 @@ const depConstraints = LAYERS.map((layer, index) => ({
   sourceTag: `layer:${layer}`,
   onlyDependOnLibsWithTags: (reach[layer] ?? LAYERS.slice(0, index)).map((below) => `layer:${below}`),
 }));
+const boundaries = (allow) => ({
+  "@nx/enforce-module-boundaries": [
+    "error",
+    { depConstraints, allow, checkDynamicDependenciesExceptions: ["@pi-docket/.*"] },
+  ],
+});
 
 const pi = { group: ["@earendil-works/*"], message: "Only the extension knows pi." };
-const node = { group: ["node:*"], message: "A pure lib has no file system, clock or environment." };
+const node = {
+  regex: `^(node:.*|${builtinModules.join("|")})$`,
+  message: "A pure lib has no file system, clock or environment.",
+};
 
 export default ts.config(
   { ignores: ["**/dist", ".cache", ".nx", "**/fixtures"] },
@@ -27,13 +37,9 @@ export default ts.config(
   {
     files: ["{libs,apps}/*/src/**/*.ts"],
     plugins: { "@nx": nx },
-    rules: {
-      "@nx/enforce-module-boundaries": [
-        "error",
-        { depConstraints, allow: ["@pi-docket/e2e"], checkDynamicDependenciesExceptions: ["@pi-docket/.*"] },
-      ],
-    },
+    rules: boundaries([]),
   },
+  { files: ["{libs,apps}/*/src/**/*.test.ts"], rules: boundaries(["@pi-docket/e2e"]) },
   { files: ["{libs/*,apps/cli}/src/**/*.ts"], rules: { "no-restricted-imports": ["error", { patterns: [pi] }] } },
   {
     files: ["apps/pi-extension/src/**/*.ts"],
@@ -50,7 +56,7 @@ export default ts.config(
     ignores: ["**/*.test.ts"],
     rules: {
       "no-restricted-imports": ["error", { patterns: [pi, node] }],
-      "no-restricted-globals": ["error", "process", "Buffer"],
+      "no-restricted-globals": ["error", "process", "Buffer", "crypto", "performance"],
       "no-restricted-properties": [
         "error",
         { object: "Date", property: "now" },
