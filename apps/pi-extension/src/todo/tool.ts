@@ -29,7 +29,9 @@ export function todoTool(extension: Extension): ToolDefinition {
       try {
         const request = { backlog, args, program: extension.program, confirm };
         const { text, data, changed } = await ACTIONS[args.action](request);
-        const details = changed ? telling(TOPIC, backlog.toldAbout(changed)) : {};
+        // The change is made, so a failure to read it back must not be reported as the call's.
+        const told = changed && (await extension.guarded(ctx, () => backlog.toldAbout(changed)));
+        const details = told ? telling(TOPIC, told) : {};
         return { text: text + ignoredLine(unknownNames(args)), details, data };
       } catch (error) {
         throw withPlanHint(error, args, planTool);
