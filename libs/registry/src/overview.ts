@@ -30,6 +30,9 @@ export interface ProjectState {
   registry: readonly Project[];
 }
 
+/** Only the busiest projects are tried as what a typo meant, which keeps the cost linear. */
+const TYPO_CANDIDATES = 300;
+
 const emptyRow = (name: string): ProjectRow => ({
   name,
   open: 0,
@@ -63,7 +66,7 @@ export function projectsOverview({ live, archive, registry }: ProjectState): Pro
   const none = rowOf("");
   byName.delete("");
   const rows = [...byName.values()].sort((a, b) => b.open - a.open || b.total - a.total || (a.name < b.name ? -1 : 1));
-  const names = rows.map(({ name }) => name);
+  const names = rows.slice(0, TYPO_CANDIDATES).map(({ name }) => name);
   for (const row of rows) {
     row.over = row.maxOpen !== null && row.open > row.maxOpen;
     const near = row.total === 1 ? nearest(row.name, names) : undefined;
