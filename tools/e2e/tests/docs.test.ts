@@ -25,7 +25,7 @@ test.each(examples("sh"))("the shell examples of %s run", (_, blocks) => {
   symlinkSync(CLI, join(bin, "docket"));
   cpSync(fixture("imports/taskwarrior-2.6.2-export.json"), join(cwd, "taskwarrior.json"));
   const env = { PATH: `${bin}:${process.env.PATH}`, HOME: scratch() };
-  const { status, stderr } = spawnSync("bash", ["-euo", "pipefail", "-c", blocks.join("")], {
+  const { status, stderr } = spawnSync("bash", ["--norc", "-euo", "pipefail", "-c", blocks.join("")], {
     cwd,
     env,
     encoding: "utf8",
