@@ -65,7 +65,7 @@ function save(work: Work, revisions: readonly Revision[]): Changed {
     .map(({ after }) => after.id);
   return {
     todos: revisions.map(({ after }) => after),
-    ready: finished.length ? becameReady(finished, tx.live.all(), liveLookup(tx)) : [],
+    ready: finished.length ? becameReady(finished, tx.live.mentioning(finished), liveLookup(tx)) : [],
   };
 }
 

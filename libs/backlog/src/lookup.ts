@@ -12,7 +12,7 @@ import {
   type Todo,
   TodoError,
 } from "@pi-docket/domain";
-import type { Transaction, View } from "@pi-docket/storage";
+import type { Rows, Transaction, View } from "@pi-docket/storage";
 import type { Context } from "./context";
 
 export const findTodo = ({ live, archive }: View, id: string): Todo | undefined => live.get(id) ?? archive.get(id);
@@ -35,9 +35,8 @@ function titledLike({ live }: View, text: string): string {
 /** Live todos are tried first, so that a short id never costs a read of the archive when it need not. */
 export function resolveTodo(view: View, reference: string, { idPrefixes }: Context): Todo {
   const id = asText("id", reference ?? "").trim();
-  const todo =
-    findTodo(view, id) ??
-    (idPrefixes ? (matchPrefix(id, view.live.all()) ?? matchPrefix(id, view.archive.all())) : undefined);
+  const byPrefix = (rows: Rows<Todo>) => matchPrefix(id, rows.mentioning([...new Set([id, id.toLowerCase()])]));
+  const todo = findTodo(view, id) ?? (idPrefixes ? (byPrefix(view.live) ?? byPrefix(view.archive)) : undefined);
   if (todo) return todo;
   throw new TodoError("NOT_FOUND", `No todo has the id ${quoted(id)}.${idPrefixes ? titledLike(view, id) : ""}`);
 }

@@ -68,7 +68,12 @@ export const detail = (context: Context, id: string): Detail =>
   context.store.read((view) => {
     const todo = resolveTodo(view, id, context);
     const blockers = (todo.blockedBy ?? []).flatMap((blocker) => view.live.get(blocker) ?? []);
-    return { todo, blockers, blocks: dependents([todo.id], view.live.all()), ...annotate(view, [todo]) };
+    return {
+      todo,
+      blockers,
+      blocks: dependents([todo.id], view.live.mentioning([todo.id])),
+      ...annotate(view, [todo]),
+    };
   });
 
 /** Other active todos that have the title and project of one of `todos`. */

@@ -21,6 +21,11 @@ export class Draft<Item> implements Rows<Item> {
     return (this.merged ??= this.merge());
   }
 
+  mentioning(texts: readonly string[]): readonly Item[] {
+    const untouched = this.base.mentioning(texts).filter((record) => !this.byKey.has(this.keyOf(record)));
+    return untouched.concat([...this.byKey.values()].flatMap(({ after }) => after ?? []));
+  }
+
   put(record: Item): Item {
     this.set(this.keyOf(record), record);
     return record;

@@ -36,6 +36,20 @@ export function recordText(shape: Shape, bytes: Buffer, key: string): string | u
   return span && bytes.toString("utf8", span.start, span.end);
 }
 
+/** The JSON of each record in which `text` occurs, or nothing if it occurs in more than `max` places. */
+export function recordTextsWith(shape: Shape, bytes: Buffer, text: string, max: number): string[] | undefined {
+  const needle = JSON.stringify(text).slice(1, -1);
+  const found: string[] = [];
+  for (let at = bytes.indexOf(needle, listStart(shape, bytes)), hits = 1; at >= 0; hits++) {
+    if (hits > max) return undefined;
+    const start = bytes.lastIndexOf(RECORD_START, at);
+    const end = bytes.indexOf(RECORD_END, start) + RECORD_END.length;
+    if (start >= listStart(shape, bytes) && at < end) found.push(bytes.toString("utf8", start, end));
+    at = bytes.indexOf(needle, Math.max(at + 1, end));
+  }
+  return found;
+}
+
 /** The bytes that `serialize` would give after the edits, or nothing if an edited record cannot be found. */
 export function splice(
   shape: Shape,

@@ -48,3 +48,20 @@ test("each version has a later updatedAt, even when the clock goes back", () => 
   const table = new Table(live, { header: { version: 3, updatedAt: AT }, byKey: new Map() });
   expect(table.with([], new Date(0)).header.updatedAt).toBe("2027-01-01T12:00:00.001Z");
 });
+
+test("a search of the bytes finds every record that mentions a text, whole and once", () => {
+  const stored = fc.uniqueArray(record, { selector: ({ id }) => id, maxLength: 12 });
+  const text = fc.oneof(key, fc.constantFrom("", ",", "]", "{", "}", " "));
+  fc.assert(
+    fc.property(stored, fc.array(text, { maxLength: 3 }), (records, texts) => {
+      const found = new Table(live, { bytes: serialize(live, { version: 3, updatedAt: AT }, records) }).mentioning(
+        texts,
+      );
+      const wanted = records.filter(({ notes }) => texts.some((part) => notes.includes(part) && part.isWellFormed()));
+      expect(found).toEqual(expect.arrayContaining(wanted));
+      expect(records).toEqual(expect.arrayContaining(found));
+      expect(new Set(found.map(({ id }) => id)).size).toBe(found.length);
+    }),
+    { seed: 2, numRuns: 500 },
+  );
+});

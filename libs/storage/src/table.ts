@@ -1,14 +1,17 @@
 import { TodoError } from "@pi-docket/domain";
 import type { Collection, Edit, Header } from "./collections";
 import { tryParse } from "./decode";
-import { headerText, recordText, serialize, splice } from "./layout";
+import { headerText, recordText, recordTextsWith, serialize, splice } from "./layout";
 
 /** Past this many searches through the bytes, parsing or writing everything is cheaper. */
 const MAX_SEARCHES = 12;
+const MAX_HITS = 100;
 
 export interface Rows<Item> {
   all(): readonly Item[];
   get(key: string): Item | undefined;
+  /** At least the records that have one of `texts` inside a string. It can spare a parse of all the others. */
+  mentioning(texts: readonly string[]): readonly Item[];
 }
 
 /**
@@ -46,6 +49,14 @@ export class Table<Item> implements Rows<Item> {
     if (this.content.byKey || !this.content.bytes || ++this.searches > MAX_SEARCHES) return this.byKey().get(key);
     const text = recordText(this.collection, this.bytes, key);
     return text ? this.parse(text, (record) => record as Item) : undefined;
+  }
+
+  mentioning(texts: readonly string[]): readonly Item[] {
+    const { bytes, byKey } = this.content;
+    if (!bytes || byKey || this.records || (this.searches += texts.length) > MAX_SEARCHES) return this.all();
+    const found = texts.map((text) => recordTextsWith(this.collection, bytes, text, MAX_HITS));
+    if (!found.every((records) => records !== undefined)) return this.all();
+    return [...new Set(found.flat())].map((text) => this.parse(text, (record) => record as Item));
   }
 
   /** The next version. Its `updatedAt` is always later, so that it tells two versions apart. */

@@ -31,6 +31,7 @@ function once<Value>(compute: () => Value): () => Value {
 const lazyRows = <Item>(rows: () => Rows<Item>): Rows<Item> => ({
   all: () => rows().all(),
   get: (key) => rows().get(key),
+  mentioning: (texts) => rows().mentioning(texts),
 });
 
 export function viewOf(folder: Folder): View {
@@ -51,7 +52,7 @@ export function viewOf(folder: Folder): View {
   const seq = journal.checkpoint.applied;
   return {
     live: lazyRows(live),
-    archive: { all: () => archive().all(), get: (id) => (index().mayHave(id) ? archive().get(id) : undefined) },
+    archive: { ...lazyRows(archive), get: (id) => (index().mayHave(id) ? archive().get(id) : undefined) },
     projects: lazyRows(projects),
     table: (name) => ({ live, archive, projects })[name](),
     archiveSummary: index,
