@@ -1,4 +1,5 @@
 import { spawnSync } from "node:child_process";
+import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT, scratch } from "@pi-docket/e2e";
@@ -13,18 +14,33 @@ export function peerPath(name) {
 
 const isDone = ({ status }) => status === "done";
 
+const uuidOf = (id) =>
+  createHash("md5")
+    .update(id)
+    .digest("hex")
+    .replace(/(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
+const compact = (time) => time?.replace(/[-:]|\.\d+/g, "");
+
+const asTask = (todo) => ({
+  uuid: uuidOf(todo.id),
+  description: todo.title,
+  project: todo.project,
+  status: isDone(todo) ? "completed" : "pending",
+  priority: { low: "L", med: "M" }[todo.priority] ?? "H",
+  tags: todo.tags.filter((tag) => /^\w+$/.test(tag)),
+  entry: compact(todo.createdAt),
+  due: compact(todo.due),
+  depends: todo.blockedBy?.map(uuidOf),
+  annotations: todo.notes ? [{ entry: compact(todo.createdAt), description: todo.notes }] : undefined,
+});
+
 function taskwarrior(todos) {
   if (spawnSync("task", ["--version"]).status !== 0) return undefined;
   const dir = scratch();
   writeFileSync(join(dir, "rc"), "confirmation=off\nverbose=nothing\n");
   const task = (args, input) =>
     run("task", args, { env: { HOME: dir, TASKDATA: dir, TASKRC: join(dir, "rc"), LANG: "C.UTF-8" }, input });
-  const records = todos.map((todo) => ({
-    description: todo.title,
-    project: todo.project,
-    status: isDone(todo) ? "completed" : "pending",
-  }));
-  task(["import", "-"], JSON.stringify(records));
+  task(["import", "-"], JSON.stringify(todos.map(asTask)));
   return {
     list: () => task(["next", "limit:20"]),
     show: () => task(["7", "info"]),

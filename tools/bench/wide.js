@@ -117,7 +117,7 @@ export async function tool() {
     const world = await worldWith(...size);
     results.push(await medians(await callTrials(world, "todo", actionsFor(world)), ROUNDS));
   }
-  printBySize("Every `todo` action, in pi, each after another process's write (ms)", SIZE_NAMES, results);
+  printBySize("Every `todo` action, in pi (ms)", SIZE_NAMES, results);
 }
 
 export async function plan() {
