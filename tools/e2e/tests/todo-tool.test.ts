@@ -102,6 +102,7 @@ test("every action works on a store inherited from armory-todo", async () => {
     prepare: (dir) => writeFileSync(join(armoryStore("v3", dir), "todo.config.json"), keepStill),
   });
   for (const [args, expected] of [
+    [{ action: "list", priority: "critical" }, /^- \[td-my78fwa0bpepjn\][^\n]*$/],
     [{ action: "get", id: "my78fw" }, /^\[td-my78fwa0bpepjn\] Rate-limit.*\nnotes:\nPlan:\n/s],
     [{ action: "update", id: "mxlst6", addBlockedBy: ["my78fw"] }, /blockedBy: td-my78fwa0bpepjn$/],
     [{ action: "next" }, /^Started \[td-my78fwa0bpepjn\].*token bucket/s],

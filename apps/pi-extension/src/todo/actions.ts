@@ -61,7 +61,7 @@ const FIELDS = [
   "until",
   "source",
 ];
-const FILTERS = ["status", "project", "tags", "text", "since", "before", "month", "limit", "page"];
+const FILTERS = ["status", "project", "tags", "priority", "text", "since", "before", "month", "limit", "page"];
 const SELECTORS = "id ids title text project tags priority source since before month ageDays olderThan".split(" ");
 
 const pick = (args: object, keys: string[]) =>
