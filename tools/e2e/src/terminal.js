@@ -36,7 +36,14 @@ export function openTerminal({ argv, env = {}, cwd = "/", columns = 80, rows = 2
   const variables = Object.entries({ TERM: "xterm-256color", COLORTERM: "truecolor", ...env });
   const command = ["env", "-i", ...variables.map((pair) => pair.join("=")), ...argv];
   tmux("new-session", "-d", "-x", columns, "-y", rows, "-c", cwd, "--", ...command);
-  onCleanUp(() => tmux("kill-server"));
+  const paneValue = (name) => tmux("display-message", "-p", `#{${name}}`).trim();
+  const isRunning = () => paneValue("pane_dead") === "0";
+  onCleanUp(async () => {
+    // A program that is only hung up on writes its last files while its folder is being removed.
+    if (isRunning()) process.kill(-Number(paneValue("pane_pid")), "SIGKILL");
+    while (isRunning()) await sleep(10);
+    tmux("kill-server");
+  });
 
   /** What is on screen: with `colors` as escape codes, and with `history` also what has scrolled off. */
   const screen = ({ colors, history } = {}) =>
@@ -88,7 +95,7 @@ export function openTerminal({ argv, env = {}, cwd = "/", columns = 80, rows = 2
     /** Turns the wheel one notch, "up" or "down", over `text`. */
     wheel: async (text, direction) => type(`${await pointAt(text, direction === "up" ? 64 : 65)}M`),
     resize: (width, height) => void tmux("resize-window", "-x", width, "-y", height),
-    isRunning: () => tmux("display-message", "-p", "#{pane_dead}").trim() === "0",
+    isRunning,
   };
 }
 
