@@ -4,7 +4,6 @@ export type { BacklogOptions } from "./context";
 export type { History } from "./history";
 export { type Backlog, openBacklog } from "./open-backlog";
 export { PlanSession } from "./plan-session";
-export type { Renamed } from "./projects";
 export type { HardPruned } from "./pruning";
 export { type ListFilter, STATUS_FILTERS } from "./filter";
 export type { StartUp } from "./start-up";

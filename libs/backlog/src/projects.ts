@@ -1,16 +1,17 @@
-import { asCount, cleanLabel, type Config, didYouMean, type Project, quoted, TodoError } from "@pi-docket/domain";
+import {
+  asCount,
+  cleanLabel,
+  type Config,
+  didYouMean,
+  type Project,
+  quoted,
+  type Renamed,
+  TodoError,
+} from "@pi-docket/domain";
 import { healthReport, type HealthReport } from "@pi-docket/policy";
 import { projectsOverview, type ProjectsOverview, renamedEntry, withCap } from "@pi-docket/registry";
 import type { View } from "@pi-docket/storage";
 import { change, type Context, requireConfig } from "./context";
-
-export interface Renamed {
-  from: string;
-  to: string;
-  todos: number;
-  /** Whether `to` already existed. */
-  merged: boolean;
-}
 
 const stateOf = (view: View) => ({
   live: view.live.all(),

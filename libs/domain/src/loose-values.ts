@@ -6,6 +6,9 @@ export const isObject = (value: unknown): value is Record<string, unknown> =>
 
 const isSpace = (value: unknown) => typeof value === "string" && value.trim() === "";
 
+/** Whether two values would be stored alike. */
+export const isSame = (a: unknown, b: unknown): boolean => a === b || JSON.stringify(a) === JSON.stringify(b);
+
 /** What models put in a field that they do not mean to use. */
 export const isBlank = (value: unknown): boolean =>
   value === undefined ||

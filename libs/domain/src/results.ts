@@ -31,6 +31,14 @@ export interface Changed {
   ready: Todo[];
 }
 
+export interface Renamed {
+  from: string;
+  to: string;
+  todos: number;
+  /** Whether `to` already existed. */
+  merged: boolean;
+}
+
 export interface TodoChange {
   id: string;
   before?: Todo;

@@ -78,3 +78,9 @@ export function listSome<T>(items: readonly T[], max: number, show: (item: T) =>
     .join(", ");
   return items.length > max ? `${shown} and ${items.length - max} more` : shown;
 }
+
+/** A line for each of the first `max` items, and one that says how many more there are. */
+export function someLines<T>(items: readonly T[], max: number, show: (item: T) => string): string[] {
+  const lines = items.slice(0, max).map((item) => show(item));
+  return items.length > max ? [...lines, `and ${items.length - max} more`] : lines;
+}

@@ -1,4 +1,4 @@
-import { isObject } from "@pi-docket/domain";
+import { isObject, isSame } from "@pi-docket/domain";
 import { peerListIn } from "./peers";
 import { isPlan, lookupIn, NO_PLAN, type Plan, type Step } from "./plan";
 import { type SessionEntry, workIn } from "./session";
@@ -31,7 +31,6 @@ export interface BranchState {
   untried: ReadonlySet<string>;
 }
 
-const isSame = (a: unknown, b: unknown) => a === b || JSON.stringify(a) === JSON.stringify(b);
 const idsOf = (steps: Step[]) => steps.map(({ id }) => id);
 const withoutTicks = ({ title, steps }: Plan) => [title, steps.map(({ tick, ...step }) => step)];
 

@@ -1,10 +1,12 @@
 import {
   type Activity,
+  isSame,
   listSome,
   localDay,
   localTime,
   oneLine,
   plural,
+  someLines,
   type Todo,
   type TodoChange,
 } from "@pi-docket/domain";
@@ -22,7 +24,7 @@ function valueText(todo: Todo, field: "status" | "priority" | "project" | "tags"
 export function changeSummary({ before, after, movedTo }: TodoChange): string {
   if (!before) return "added";
   if (!after) return "removed";
-  const differs = (field: keyof Todo) => JSON.stringify(before[field]) !== JSON.stringify(after[field]);
+  const differs = (field: keyof Todo) => !isSame(before[field], after[field]);
   const parts = [
     ...(["status", "priority", "project", "tags", "due", "until"] as const)
       .filter(differs)
@@ -55,8 +57,7 @@ export const activityHeading = ({ at, op, actor, automatic }: Activity): string 
 function activityText(activity: Activity, line = changeLine): string {
   const { todos, projects, destroyed } = activity;
   const lines = [
-    ...todos.slice(0, MAX_TODOS).map(line),
-    ...(todos.length > MAX_TODOS ? [`and ${todos.length - MAX_TODOS} more`] : []),
+    ...someLines(todos, MAX_TODOS, line),
     ...(projects.length ? [`project ${listSome(projects, MAX_TODOS, label)}`] : []),
     ...(destroyed ? [`${plural(destroyed, "todo")} destroyed`] : []),
   ];

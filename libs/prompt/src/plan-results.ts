@@ -1,4 +1,4 @@
-import { isFinished, listSome, plural } from "@pi-docket/domain";
+import { isFinished, isSame, listSome, plural } from "@pi-docket/domain";
 import {
   type Carried,
   type Loaded,
@@ -29,7 +29,6 @@ const SWEEP =
   "Every step is closed. Before you report, read the request again and look at the real output. If anything was left out or narrowed, add a step.";
 
 const lines = (...parts: (string | false | undefined)[]) => parts.filter(Boolean).join("\n");
-const isSame = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
 
 const droppedLine = (dropped: Step[], advice = "") =>
   dropped.length > 0 &&

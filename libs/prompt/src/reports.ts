@@ -5,6 +5,8 @@ import {
   listSome,
   localDay,
   plural,
+  type Renamed,
+  someLines,
   type Todo,
 } from "@pi-docket/domain";
 import { hardPruneCommand, type HardPruneScope, type HealthReport } from "@pi-docket/policy";
@@ -15,9 +17,6 @@ import { label } from "./todo-rows";
 const MAX_ROWS = 40;
 export const NO_PROJECT = "(no project)";
 
-const firstRows = (lines: string[], max = MAX_ROWS) =>
-  lines.length > max ? [...lines.slice(0, max), `and ${lines.length - max} more`] : lines;
-
 export const projectMarks = ({ over, typo }: ProjectRow): string =>
   [over && "OVER", typo && "?typo"].filter(Boolean).join(" ");
 
@@ -27,22 +26,12 @@ function projectLine(row: ProjectRow): string {
   return `${label(name)}: ${counts}${lastUpdated && `, updated ${localDay(lastUpdated)}`} ${projectMarks(row)}`.trimEnd();
 }
 
-export function projectsText({ rows, noProject }: ProjectsOverview, maxRows?: number): string {
+export function projectsText({ rows, noProject }: ProjectsOverview, maxRows = MAX_ROWS): string {
   const none = noProject.count ? [`${NO_PROJECT}: ${noProject.open} open of ${noProject.count}`] : [];
-  return [...firstRows(rows.map(projectLine), maxRows), ...none].join("\n") || "No projects yet.";
+  return [...someLines(rows, maxRows, projectLine), ...none].join("\n") || "No projects yet.";
 }
 
-export function renamedText({
-  from,
-  to,
-  todos,
-  merged,
-}: {
-  from: string;
-  to: string;
-  todos: number;
-  merged: boolean;
-}): string {
+export function renamedText({ from, to, todos, merged }: Renamed): string {
   return `${merged ? "Merged" : "Renamed"} ${label(from)} ${merged ? "into" : "to"} ${label(to)}: ${plural(todos, "todo")}.`;
 }
 
@@ -56,9 +45,9 @@ export function healthText(
     `parked: ${parked.count}, ${parked.stale_60d} stale`,
     `archive: ${archive.count}, ${archive.older_180d} old`,
     `notes: ${notesBytes.total} bytes, the largest ${notesBytes.max}`,
-    ...(projects.length ? ["projects:", ...firstRows(projects.map(projectLine)).map((line) => `  ${line}`)] : []),
+    ...(projects.length ? ["projects:", ...someLines(projects, MAX_ROWS, projectLine).map((line) => `  ${line}`)] : []),
     ...(suggestions.length
-      ? firstRows(suggestions.map((finding) => `${finding.flag}: ${adviceLine(finding, program)}`))
+      ? someLines(suggestions, MAX_ROWS, (finding) => `${finding.flag}: ${adviceLine(finding, program)}`)
       : ["No flags."]),
   ].join("\n");
 }

@@ -1,7 +1,7 @@
 import {
+  blockersIn,
   type Changed,
   type Detail,
-  blockersIn,
   holderOf,
   isOverdue,
   LIMITS,
@@ -13,6 +13,7 @@ import {
   plural,
   printable,
   quoted,
+  someLines,
   type Todo,
 } from "@pi-docket/domain";
 import { withoutClosingTags } from "./inline";
@@ -22,10 +23,7 @@ const MAX_LISTED = 20;
 
 /** One indented line for each of the first todos, and how many more there are. */
 export function todoLines(todos: readonly Todo[], line: (todo: Todo) => string = idAndTitle): string[] {
-  const more = todos.length - MAX_LISTED;
-  return [...todos.slice(0, MAX_LISTED).map(line), ...(more > 0 ? [`and ${more} more`] : [])].map(
-    (text) => `  ${text}`,
-  );
+  return someLines(todos, MAX_LISTED, line).map((text) => `  ${text}`);
 }
 
 /** What a page leaves out, or nothing. `flag` spells a parameter for the reader's interface. */

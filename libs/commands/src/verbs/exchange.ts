@@ -1,5 +1,5 @@
 import type { ExportFormat, Imported, ImportFormat } from "@pi-docket/backlog/exchange";
-import { oneLine, plural } from "@pi-docket/domain";
+import { oneLine, plural, someLines } from "@pi-docket/domain";
 import { findWorkingTree, resolvePath } from "@pi-docket/storage";
 import { type Call, manyJson, type Output, usageError, type Verb } from "../verb";
 
@@ -38,11 +38,11 @@ function importedText({ format, todos, archived, existing, warnings }: Imported,
     archived ? `, ${archived} of them into the archive.` : ".",
     existing ? ` Already here: ${existing}.` : "",
   ];
-  const shown = isPreview ? todos.slice(0, PREVIEWED) : [];
-  const rows = shown.map(
-    ({ status, title, project }) => `  ${status.padEnd(11)} ${oneLine(title)}${project && ` (${oneLine(project)})`}`,
-  );
-  if (isPreview && todos.length > PREVIEWED) rows.push(`  and ${todos.length - PREVIEWED} more`);
+  const rows = someLines(
+    isPreview ? todos : [],
+    PREVIEWED,
+    ({ status, title, project }) => `${status.padEnd(11)} ${oneLine(title)}${project && ` (${oneLine(project)})`}`,
+  ).map((row) => `  ${row}`);
   return [summary.join(""), ...rows, ...warnings].join("\n");
 }
 
