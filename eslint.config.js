@@ -5,7 +5,7 @@ import globals from "globals";
 import ts from "typescript-eslint";
 
 /** Lowest first. A project may import only from the layers before its own, and the rules from each other. */
-const LAYERS = ["domain", "rules", "text", "storage", "use-cases", "surface", "app", "tool"];
+const LAYERS = ["domain", "rules", "text", "storage", "use-cases", "features", "actions", "surface", "app", "tool"];
 const reach = { rules: ["domain", "rules"], storage: ["domain", "rules"] };
 const depConstraints = LAYERS.map((layer, index) => ({
   sourceTag: `layer:${layer}`,

@@ -40,7 +40,6 @@ await Promise.all([
         paths: {
           "@pi-docket/*": ["./libs/*/src/index.ts"],
           "@pi-docket/plan/*": ["./libs/plan/src/*.ts"],
-          "@pi-docket/backlog/*": ["./libs/backlog/src/*/index.ts"],
         },
       },
     },

@@ -24,16 +24,8 @@ export type {
   StartUp,
   Store,
 } from "@pi-docket/backlog";
-export { openBacklog } from "@pi-docket/backlog/exchange";
-export type {
-  Backlog,
-  Exported,
-  ExportFormat,
-  ExportOptions,
-  Imported,
-  ImportFormat,
-  ImportOptions,
-} from "@pi-docket/backlog/exchange";
+export { type Backlog, openBacklog } from "./open-backlog";
+export type { Exported, ExportFormat, ExportOptions, Imported, ImportFormat, ImportOptions } from "@pi-docket/exchange";
 export { TodoError } from "@pi-docket/domain";
 export type {
   Activity,

@@ -1,9 +1,10 @@
 export * from "./armory-api";
 export type { NextScope } from "./claims";
-export type { BacklogOptions } from "./context";
+export { type BacklogOptions, change, type Context, contextFor } from "./context";
+export { addTodos, assertCapsHold } from "./editing";
+export { archivedTodos, findTodo } from "./lookup";
 export type { History } from "./history";
-export { type Backlog, openBacklog } from "./open-backlog";
-export { PlanSession } from "./plan-session";
+export { type Backlog, bind, type BoundAll, openBacklog } from "./open-backlog";
 export type { HardPruned } from "./pruning";
 export { type ListFilter, STATUS_FILTERS } from "./filter";
 export type { StartUp } from "./start-up";

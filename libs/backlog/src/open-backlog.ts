@@ -78,7 +78,10 @@ export type BoundAll<Table> = { [Name in keyof Table]: Bound<Table[Name]> };
 type UseCases = typeof USE_CASES & { loadStore: typeof loadStore; saveStore: typeof saveStore };
 
 /** Every use case, on one store and for one actor. Each is synchronous, and its result is the caller's own copy. */
-export type Backlog = BoundAll<UseCases>;
+export type Backlog = BoundAll<UseCases> & {
+  /** For the use cases of other libs. */
+  context(): Context;
+};
 
 export function bind<Table extends object>(useCases: Table, options: BacklogOptions): BoundAll<Table> {
   const bound = Object.entries(useCases).map(([name, useCase]) => [
@@ -91,6 +94,7 @@ export function bind<Table extends object>(useCases: Table, options: BacklogOpti
 export function openBacklog(options: BacklogOptions = {}): Backlog {
   return {
     ...bind(USE_CASES, options),
+    context: () => contextFor(options),
     loadStore: () => loadStore(contextFor(options)),
     saveStore: (copy, saveOptions) => saveStore(contextFor(options), copy, saveOptions),
   };

@@ -1,10 +1,9 @@
 export type { Header } from "./collections";
-export { readChecklistFile, rewriteChecklistFile } from "./checklist-file";
-export { decodeText, parseJson } from "./decode";
-export { attempt, readFile, sleep, writeDurably } from "./files";
+export { decodeText, encodingOf, parseJson, tryParse } from "./decode";
+export { attempt, listFolder, readFile, removeFile, sleep, withFile, writeDurably } from "./files";
 export type { Change, Entry, Intent } from "./journal-lines";
 export { findWorkingTree, resolvePath, type WorkingTree } from "./location";
-export { PlanShelf } from "./plan-shelf";
+export { takeLock, withLock } from "./lock";
 export type { StrayTodo } from "./side-files";
 export { openStore, type Store } from "./store";
 export type { Rows } from "./table";

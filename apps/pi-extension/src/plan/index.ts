@@ -1,5 +1,5 @@
 import type { ExtensionContext, SessionStartEvent } from "@earendil-works/pi-coding-agent";
-import { PlanSession } from "@pi-docket/backlog";
+import { PlanSession } from "@pi-docket/sessions";
 import { isWork, PLAN_ENTRY, type PlanTold, replay } from "@pi-docket/plan";
 import type { Informant } from "../briefing";
 import type { Extension } from "../extension";

@@ -1,5 +1,5 @@
 import type { ToolDefinition } from "@earendil-works/pi-coding-agent";
-import type { PlanSession } from "@pi-docket/backlog";
+import type { PlanSession } from "@pi-docket/sessions";
 import {
   findStep,
   type PlanAction,

@@ -1,17 +1,13 @@
-import type { ExportFormat, Imported, ImportFormat } from "@pi-docket/backlog/exchange";
+import type { ExportFormat, Imported, ImportFormat } from "@pi-docket/exchange";
 import { oneLine, plural, someLines } from "@pi-docket/domain";
-import { findWorkingTree, resolvePath } from "@pi-docket/storage";
+import { resolvePath } from "@pi-docket/storage";
 import { type Call, manyJson, type Output, usageError, type Verb } from "../verb";
 
 const SOURCES = { json: "JSON", markdown: "Markdown", taskwarrior: "Taskwarrior", beads: "Beads" };
 const PREVIEWED = 10;
 
 /** The parsers are large, so only these two verbs load them. */
-async function load({ backlog, terminal }: Call) {
-  const { openBacklog, MAX_IMPORT_BYTES } = await import("@pi-docket/backlog/exchange");
-  const { project } = findWorkingTree(terminal.cwd);
-  return { backlog: openBacklog({ actor: backlog.reader().actor, project }), MAX_IMPORT_BYTES };
-}
+const load = () => import("@pi-docket/exchange");
 
 const fileOf = ({ operands: [file = "-"], terminal }: Call) =>
   file === "-" ? undefined : resolvePath(file, terminal.cwd);
@@ -23,12 +19,12 @@ async function runExport(call: Call): Promise<Output> {
   const [file, format] = [fileOf(call), formatOf(call) as ExportFormat | undefined];
   // With no standard streams, there is nowhere that a printed export could be kept.
   if (!file && !terminal.readInput) throw usageError("export needs a file.", "export");
-  const { backlog } = await load(call);
+  const { exportFile, exportTodos } = await load();
   if (file) {
-    const exported = backlog.exportFile(file, { format, force: flags.force });
+    const exported = exportFile(call.backlog.context(), file, { format, force: flags.force });
     return { text: `Exported ${plural(exported.total, "todo")} to ${oneLine(file, Infinity)}.`, json: exported };
   }
-  const text = backlog.exportTodos({ format }).trimEnd();
+  const text = exportTodos(call.backlog.context(), { format }).trimEnd();
   return { text, json: flags.json && (text.startsWith("{") ? JSON.parse(text) : { markdown: text }) };
 }
 
@@ -48,7 +44,7 @@ function importedText({ format, todos, archived, existing, warnings }: Imported,
 
 async function runImport(call: Call): Promise<Output> {
   const { flags, terminal, operands } = call;
-  const { backlog, MAX_IMPORT_BYTES } = await load(call);
+  const { importFile, importTodos, MAX_IMPORT_BYTES } = await load();
   const file = fileOf(call);
   const options = {
     format: formatOf(call) as ImportFormat | undefined,
@@ -60,9 +56,12 @@ async function runImport(call: Call): Promise<Output> {
     // A person at the keyboard has more likely forgotten the file than means to type one.
     if (!terminal.readInput || (operands.length === 0 && terminal.confirm))
       throw usageError("import needs a file.", "import");
-    return backlog.importTodos(await terminal.readInput(MAX_IMPORT_BYTES), { ...options, name: "Standard input" });
+    return importTodos(call.backlog.context(), await terminal.readInput(MAX_IMPORT_BYTES), {
+      ...options,
+      name: "Standard input",
+    });
   };
-  const imported = file ? backlog.importFile(file, options) : await fromInput();
+  const imported = file ? importFile(call.backlog.context(), file, options) : await fromInput();
   return { text: importedText(imported, options.dryRun), json: { ...imported, ...manyJson(imported.todos) } };
 }
 

@@ -13,7 +13,8 @@ import { findCycle, idFromOrigin, oneLine, printable } from "@pi-docket/domain";
 import { armoryStore, fixture, readJson, scratch } from "@pi-docket/e2e";
 import fc from "fast-check";
 import MarkdownIt from "markdown-it";
-import { MAX_IMPORT_BYTES, openBacklog } from ".";
+import { MAX_IMPORT_BYTES } from ".";
+import { openBacklog } from "../test/support";
 
 const NOW = "2027-01-03T00:00:00.000Z";
 const TASKWARRIOR = fixture("imports/taskwarrior-2.6.2-export.json");

@@ -2,9 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { hashText, isObject } from "@pi-docket/domain";
 import { hasWorkLeft, isPlan, type Plan } from "@pi-docket/plan";
-import { tryParse } from "./decode";
-import { listFolder, readFile, removeFile, writeDurably } from "./files";
-import { takeLock, withLock } from "./lock";
+import { listFolder, readFile, removeFile, takeLock, tryParse, withLock, writeDurably } from "@pi-docket/storage";
 
 /** Older untitled plans stay only in their sessions. */
 const MAX_UNTITLED = 10;

@@ -1,8 +1,7 @@
 import { fsyncSync, ftruncateSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { oneLine, TodoError } from "@pi-docket/domain";
 import { assertChecklistSize } from "@pi-docket/plan";
-import { encodingOf } from "./decode";
-import { attempt, withFile } from "./files";
+import { attempt, encodingOf, withFile } from "@pi-docket/storage";
 
 /** Refuses what is too large or no plain file before reading it. */
 export function readChecklistFile(path: string): Buffer {

@@ -1,7 +1,6 @@
 import { parseWord } from "@pi-docket/domain";
 import { resolvePath } from "@pi-docket/storage";
-import type { Context } from "../context";
-import { archivedTodos } from "../lookup";
+import { archivedTodos, type Context } from "@pi-docket/backlog";
 import { writeJson } from "./docket-json";
 import { writeMarkdown } from "./docket-markdown";
 import { writeExportFile } from "./files";

@@ -2,7 +2,7 @@ import { mkdtempSync, readdirSync, rmSync, utimesSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { NO_PLAN } from "@pi-docket/plan";
-import { PlanShelf } from ".";
+import { PlanShelf } from "./plan-shelf";
 
 let dir, shelves;
 beforeEach(() => ([dir, shelves] = [mkdtempSync(join(tmpdir(), "shelf-")), []]));

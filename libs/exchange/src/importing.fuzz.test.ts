@@ -1,7 +1,7 @@
 import { findCycle, isTodo, TodoError } from "@pi-docket/domain";
 import { scratch } from "@pi-docket/e2e";
 import fc from "fast-check";
-import { openBacklog } from ".";
+import { openBacklog } from "../test/support";
 
 const KEYS = `id uuid title description text notes status priority project tags labels depends dependencies blockedBy
   annotations comments due wait until entry end created_at closed_at createdAt closedAt owner assignee`.split(/\s+/);

@@ -9,14 +9,9 @@ import {
   ticksToSave,
   withMarks,
 } from "@pi-docket/plan";
-import {
-  decodeText,
-  parseJson,
-  type PlanShelf,
-  readChecklistFile,
-  readFile,
-  rewriteChecklistFile,
-} from "@pi-docket/storage";
+import { decodeText, parseJson, readFile } from "@pi-docket/storage";
+import { readChecklistFile, rewriteChecklistFile } from "./checklist-file";
+import type { PlanShelf } from "./plan-shelf";
 
 export type ParseChecklist = (text: string) => Checklist;
 

@@ -1,3 +1,4 @@
+import { addTodos, type Context, contextFor, findTodo } from "@pi-docket/backlog";
 import { type Config, isFinished, TodoError } from "@pi-docket/domain";
 import {
   advance,
@@ -22,11 +23,9 @@ import {
   withoutSteps,
   writeSteps,
 } from "@pi-docket/plan";
-import { findWorkingTree, PlanShelf, resolvePath } from "@pi-docket/storage";
-import { type Context, contextFor } from "./context";
-import { addTodos } from "./editing";
-import { findTodo } from "./lookup";
+import { findWorkingTree, resolvePath } from "@pi-docket/storage";
 import { checklistText, loadParser, saveTicks, takeWidgetPlan } from "./plan-files";
+import { PlanShelf } from "./plan-shelf";
 
 type By = Cause["by"];
 

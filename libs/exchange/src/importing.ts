@@ -11,9 +11,7 @@ import {
 } from "@pi-docket/domain";
 import { selectForPrune } from "@pi-docket/policy";
 import { decodeText, resolvePath, type View } from "@pi-docket/storage";
-import { change, type Context } from "../context";
-import { assertCapsHold } from "../editing";
-import { findTodo } from "../lookup";
+import { assertCapsHold, change, type Context, findTodo } from "@pi-docket/backlog";
 import { type Batch, Warnings } from "./arrival";
 import { withoutCycles } from "./cycles";
 import { assertImportSize, readImportFile } from "./files";

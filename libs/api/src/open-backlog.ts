@@ -1,0 +1,21 @@
+import {
+  type Backlog as Core,
+  type BacklogOptions,
+  bind,
+  type BoundAll,
+  openBacklog as openCore,
+} from "@pi-docket/backlog";
+import { exportFile, exportTodos, importFile, importTodos } from "@pi-docket/exchange";
+
+const EXCHANGE = { exportTodos, exportFile, importTodos, importFile };
+
+/** What only Docket's own tools and commands need, and what may change with them. */
+type Internal = "newsFor" | "toldAbout" | "nothingReady" | "reader" | "context";
+
+/** Every use case, on one store and for one actor. */
+export type Backlog = Omit<Core, Internal> & BoundAll<typeof EXCHANGE>;
+
+export function openBacklog(options: BacklogOptions = {}): Backlog {
+  const { newsFor, toldAbout, nothingReady, reader, context, ...stable } = openCore(options);
+  return { ...stable, ...bind(EXCHANGE, options) };
+}

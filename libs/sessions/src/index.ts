@@ -1,0 +1,1 @@
+export { PlanSession } from "./plan-session";
