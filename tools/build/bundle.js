@@ -53,6 +53,8 @@ await Promise.all([
     outExtension: () => ({ js: ".cjs" }),
     plugins: [asCommonJs],
   }),
+  // The three bundles share this file, as `#chrono`, and read it only when a date needs it.
+  bundle({ entry: { chrono: fileURLToPath(import.meta.resolve("chrono-node/en")) }, format: "cjs", minify: true }),
 ]);
 
 writeFileSync("dist/THIRD-PARTY-NOTICES.txt", notices.text());

@@ -1,3 +1,4 @@
+import { dueEndsAt, dueOrder } from "./due-dates";
 import type { Todo } from "./schemas";
 import { isActive, type Priority } from "./vocabulary";
 
@@ -5,13 +6,12 @@ type Compare = (a: Todo, b: Todo) => number;
 
 const RANK: Record<Priority, number> = { critical: 0, high: 1, med: 2, low: 3 };
 const byText = (a: string, b: string) => (a < b ? -1 : a > b ? 1 : 0);
-const NO_DATE = "~";
 
 /** When a todo was finished. Old records that have no `closedAt` count from their last change. */
 export const closedTime = (todo: Todo): string => todo.closedAt ?? todo.updatedAt;
 
 export const isOverdue = (todo: Todo, now: Date): boolean =>
-  todo.due !== undefined && isActive(todo) && Date.parse(todo.due) < now.getTime();
+  todo.due !== undefined && isActive(todo) && dueEndsAt(todo.due) < now.getTime();
 
 /** In progress first, then critical to low, then oldest. */
 export const listOrder: Compare = (a, b) =>
@@ -33,7 +33,7 @@ export const readyOrder =
   (a, b) =>
     Number(isOverdue(b, now)) - Number(isOverdue(a, now)) ||
     RANK[a.priority] - RANK[b.priority] ||
-    byText(a.due ?? NO_DATE, b.due ?? NO_DATE) ||
+    dueOrder(a.due) - dueOrder(b.due) ||
     byText(a.createdAt, b.createdAt);
 
 export const newestClosedFirst: Compare = (a, b) => byText(closedTime(b), closedTime(a));

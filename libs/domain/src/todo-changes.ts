@@ -1,5 +1,6 @@
 import { assertNotHeldByOther, holderOf, LIBRARY } from "./claims";
-import { localTime, parseDate } from "./dates";
+import { localTime } from "./dates";
+import { parseDate } from "./parse-date";
 import { TodoError } from "./errors";
 import { checkEvidence } from "./evidence";
 import { type BlockerEdit, editBlockers } from "./graph";
