@@ -1,7 +1,7 @@
 // Installs Docket outside the checkout in each way that a user can, and runs what was installed.
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, globSync, readdirSync, readFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { cleanUp, createWorld, PI, readJson, ROOT } from "@pi-docket/e2e";
@@ -13,11 +13,11 @@ import { makeRepository, pack, serveRepository } from "./sources.js";
 after(cleanUp);
 
 /** A machine on which pi has installed `source`. HOME stays, since npm finds its registry there. */
-async function worldWith(source) {
-  const world = await createWorld();
+async function worldWith(source, { settings, env: extraEnv } = {}) {
+  const world = await createWorld({ settings });
   const { agentDir, cwd, store } = world.sandbox;
   const env = { PI_CODING_AGENT_DIR: agentDir, TODO_DIR: store, PI_SKIP_VERSION_CHECK: "1", PI_TELEMETRY: "0" };
-  await run([process.execPath, PI, "install", source], cwd, env);
+  await run([process.execPath, PI, "install", source], cwd, { ...env, ...extraEnv });
   return world;
 }
 
@@ -44,8 +44,31 @@ async function checkDocketFrom(spec, t) {
 
 console.log(NODE_20 ? `Node 20 is ${NODE_20}.` : "PATH has no Node 20, so nothing is tried on it.");
 
-test("pi install, from a git server", async () => {
-  await runExtension(await worldWith(await serveRepository(await makeRepository())));
+test("pi install, from a git server", async (t) => {
+  const source = await serveRepository(await makeRepository());
+  const noScripts = { npm_config_ignore_scripts: "true", pnpm_config_ignore_scripts: "true" };
+
+  await t.test("with npm", async () => runExtension(await worldWith(source)));
+
+  await t.test("with npm's ignore-scripts, and several sessions that start at once", async () => {
+    const world = await worldWith(source, { env: noScripts });
+    const clones = join(world.sandbox.agentDir, "git");
+    assert.equal(globSync("*/team/docket/package.json", { cwd: clones }).length, 1);
+    assert.deepEqual(globSync("*/team/docket/dist", { cwd: clones }), []);
+    const firstRuns = await Promise.all([1, 2, 3].map(() => world.runPi(["-p", "hello"], { extensions: [] })));
+    for (const { code, stderr } of firstRuns) assert.deepEqual([code, stderr], [0, ""]);
+    await runExtension(world);
+  });
+
+  for (const version of ["10", "latest"]) {
+    const bin = join(await installProject({ pnpm: version }), "node_modules/.bin");
+    const settings = { npmCommand: ["pnpm"] };
+    const env = { PATH: bin + delimiter + process.env.PATH };
+    await t.test(`with pnpm ${version}`, async () => runExtension(await worldWith(source, { settings, env })));
+    await t.test(`with pnpm ${version} and ignore-scripts`, async () =>
+      runExtension(await worldWith(source, { settings, env: { ...env, ...noScripts } })),
+    );
+  }
 });
 
 test("npm install, from the tarball", async (t) => checkDocketFrom(`file:${await pack(ROOT)}`, t));
@@ -53,7 +76,7 @@ test("npm install, from the tarball", async (t) => checkDocketFrom(`file:${await
 test("npm install, from git", async (t) => checkDocketFrom(`git+${pathToFileURL(await makeRepository())}`, t));
 
 test("each lib alone", async (t) => {
-  const libs = readdirSync(join(ROOT, "libs"));
+  const libs = readdirSync(join(ROOT, "libs")).filter((lib) => existsSync(join(ROOT, "libs", lib, "package.json")));
   const tarballs = {};
   for (const lib of libs) tarballs[`@pi-docket/${lib}`] = `file:${await pack(join(ROOT, "libs", lib))}`;
 
@@ -61,7 +84,7 @@ test("each lib alone", async (t) => {
     await t.test(lib, async () => {
       const { name, exports } = readJson(ROOT, "libs", lib, "package.json");
       const { source, output } = exampleOf(lib);
-      const used = [name, ...source.match(/@pi-docket\/\w+/g)];
+      const used = [name, ...source.match(/@pi-docket\/[\w-]+/g)];
       const project = await installProject(Object.fromEntries(used.map((name) => [name, tarballs[name]])), tarballs);
       await checkPackage(join(project, "node_modules", name));
       const entries = Object.keys(exports).map(

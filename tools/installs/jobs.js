@@ -40,12 +40,12 @@ export async function runExample(project, { source, output }) {
   }
 }
 
-/** Writing needs the native lock, and importing a file of the bundle that loads late. */
+/** Writing needs the native lock, and a date in words and an import each need a file that loads late. */
 export async function runCli(bin) {
   for (const node of NODES) {
     const dir = scratch();
     const docket = (...args) => run([node, bin, ...args], dir, { TODO_DIR: dir });
-    await docket("add", "Water the plants");
+    await docket("add", "Water the plants", "--due", "next friday");
     assert.match(await docket("list"), /Water the plants/);
     assert.match(await docket("import", fixture("checklists/03-nested-no-groups.md")), /^Imported 4 todos/);
   }
@@ -54,7 +54,7 @@ export async function runCli(bin) {
 /** pi starts with no warning, the model adds a todo, `/todo` imports more, and the next session is told. */
 export async function runExtension({ model, startPi, runPi }) {
   const pi = await startPi({ extensions: [] });
-  model.push(call("todo", { action: "add", title: "Rotate the certificates" }), "Noted.");
+  model.push(call("todo", { action: "add", title: "Rotate the certificates", due: "jan 15" }), "Noted.");
   assert.match((await pi.prompt("Remember this")).toolResults[0].text, /td-\w{8}/);
   const { notifications } = await pi.command(`/todo import "${fixture("checklists/03-nested-no-groups.md")}"`);
   assert.match(notifications[0].message, /^Imported 4 todos/);
