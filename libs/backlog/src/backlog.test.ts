@@ -78,7 +78,7 @@ describe("changes", () => {
     [{ title: " \n" }, "needs a title"],
     [{ project: "p".repeat(101) }, "limit of 100"],
     [{ tags: Array.from({ length: 51 }, (_, index) => `t${index}`) }, "limit of 50"],
-    [{ notes: "é".repeat(4097) }, "8194 bytes, over the limit of 8192"],
+    [{ notes: "é".repeat(4097) }, "8194 bytes of notes, over the limit of 8192"],
     [{ priority: "banana" }, "low, med, high, critical"],
     [{ evidence: "done" }, "is not evidence"],
   ])("a batch with a bad todo adds nothing: %#", (fields, message) => {

@@ -1,7 +1,7 @@
 import { type Digest, remember, type Todo } from "@pi-docket/domain";
 import { backlogUpdate, type Knowledge, openBlock, rowsOf, type Told, toldByBlock } from "@pi-docket/prompt";
 import type { View } from "@pi-docket/storage";
-import type { Context } from "./context";
+import { type Context, read } from "./context";
 import { activityOf } from "./history";
 import { annotate } from "./lookup";
 import { activeProjects, activeTodos, countActive, readyTodos } from "./orderings";
@@ -43,7 +43,7 @@ const readerOf = ({ actor, clock }: Context) => ({ actor, now: clock() });
 /** The `## Open TODOs` block, and what it tells the model. `cap` stands in for `health.activeMaxOpen`. */
 export function block(context: Context, cap?: number): { text: string; told: Told } {
   const reader = readerOf(context);
-  return context.store.read((view) => {
+  return read(context, (view) => {
     const digest = digestOf(view, context, reader.now, cap);
     return { text: openBlock(digest, reader), told: toldByBlock(digest, view.seq, reader) };
   });
@@ -52,7 +52,7 @@ export function block(context: Context, cap?: number): { text: string; told: Tol
 /** What a model must be told for its knowledge to be true, if anything. */
 export function newsFor(context: Context, known: Knowledge): { text: string; told: Told } | undefined {
   const reader = readerOf(context);
-  return context.store.read((view) => {
+  return read(context, (view) => {
     const digest = digestOf(view, context, reader.now);
     const activity = [...view.entriesAfter(known.seq)].map(activityOf);
     const ids = new Set([
@@ -67,7 +67,7 @@ export function newsFor(context: Context, known: Knowledge): { text: string; tol
 /** What a model learns from a result that shows it these todos. */
 export function toldAbout(context: Context, todos: readonly Todo[]): Told {
   const reader = readerOf(context);
-  return context.store.read((view) => ({
+  return read(context, (view) => ({
     total: countActive(view),
     rows: rowsOf(todos, annotate(view, todos), reader),
   }));

@@ -1,8 +1,8 @@
-import { applyUpdate, holderOf, isBlocked, readyOrder, type Todo, withoutUnused } from "@pi-docket/domain";
+import { applyUpdate, byUrgency, holderOf, isWorkable, type Todo, withoutUnused } from "@pi-docket/domain";
 import { reapRule } from "@pi-docket/policy";
 import { nothingReadyText } from "@pi-docket/prompt";
-import { change, type Context, type Work } from "./context";
-import { liveLookup } from "./lookup";
+import { change, type Context, read, type Work } from "./context";
+import { wholeGraph } from "./lookup";
 import { activeTodos, readyTodos } from "./orderings";
 
 export interface NextScope {
@@ -13,12 +13,12 @@ export interface NextScope {
 }
 
 /** Work in progress that nobody holds. An unowned todo from a source that is reaped belongs to that source's worker. */
-function abandoned({ tx, now, context }: Work, todos: readonly Todo[]): Todo[] {
+function abandoned({ view, now, context }: Work, todos: readonly Todo[]): Todo[] {
   const { config } = context.store.config();
   const isFree = (todo: Todo) => !holderOf(todo, now) && (todo.owner !== undefined || !reapRule(todo, config));
-  return todos
-    .filter((todo) => todo.status === "in_progress" && isFree(todo) && !isBlocked(todo, liveLookup(tx)))
-    .sort(readyOrder(now));
+  const graph = wholeGraph(view);
+  const free = todos.filter((todo) => todo.status === "in_progress" && isFree(todo) && isWorkable(todo, graph));
+  return byUrgency(free, graph, now);
 }
 
 const projectForNext = (context: Context, { project = context.project, all }: NextScope): string | undefined =>
@@ -28,8 +28,8 @@ const projectForNext = (context: Context, { project = context.project, all }: Ne
 export function claimNext(context: Context, scope: NextScope = {}): Todo | undefined {
   const project = projectForNext(context, scope);
   return change(context, "next", (work) => {
-    const { tx, now } = work;
-    const best = readyTodos(tx, now, project)[0] ?? abandoned(work, activeTodos(tx, now, project))[0];
+    const { tx, view, now } = work;
+    const best = readyTodos(view, now, project)[0] ?? abandoned(work, activeTodos(view, now, project))[0];
     return best && tx.live.put(applyUpdate(best, { status: "in_progress" }, work));
   });
 }
@@ -37,7 +37,7 @@ export function claimNext(context: Context, scope: NextScope = {}): Todo | undef
 /** Why `next` found nothing. `allOption` is how the reader asks for every project. */
 export function nothingReady(context: Context, scope: NextScope = {}, allOption = "all:true"): string {
   const project = projectForNext(context, scope);
-  const ready = context.store.read((view) => readyTodos(view, context.clock()));
+  const ready = read(context, readyTodos);
   return nothingReadyText(
     project,
     project === undefined ? 0 : ready.filter((todo) => todo.project !== project).length,

@@ -1,5 +1,6 @@
 import { type Author, type Config, PERSON } from "@pi-docket/domain";
-import { type Intent, openStore, type Store, type Transaction } from "@pi-docket/storage";
+import { type Intent, openStore, type Store, type Transaction, type View } from "@pi-docket/storage";
+import { awake } from "./waking";
 
 export interface BacklogOptions {
   /** The store's folder. By default `TODO_DIR`, read at each call, else `~/.pi/agent/todo`. */
@@ -29,7 +30,15 @@ export const contextFor = ({ dir, clock = () => new Date(), actor = PERSON, ...r
 /** A transaction, with who makes it and when. */
 export interface Work extends Author {
   tx: Transaction;
+  /** What `tx` holds, as callers see it. */
+  view: View;
   context: Context;
+}
+
+/** Runs a query on the store as callers see it now. It may run more than once. */
+export function read<Result>({ store, clock }: Context, query: (view: View, now: Date) => Result): Result {
+  const now = clock();
+  return store.read((view) => query(awake(view, now), now));
 }
 
 export function change<Result>(
@@ -39,7 +48,7 @@ export function change<Result>(
 ): Result {
   const { store, actor, clock } = context;
   const intent = { actor, ...(typeof op === "string" ? { op } : op) };
-  return store.transact(intent, clock, (tx) => decide({ tx, context, actor, now: tx.now }));
+  return store.transact(intent, clock, (tx) => decide({ tx, view: awake(tx, tx.now), context, actor, now: tx.now }));
 }
 
 /** The config, for work that must not run on defaults that the person may have turned off. */

@@ -3,6 +3,7 @@ import {
   asWords,
   closedTime,
   fold,
+  isFinished,
   isReady,
   localMonth,
   parseDate,
@@ -16,7 +17,7 @@ import {
   TodoError,
 } from "@pi-docket/domain";
 import type { View } from "@pi-docket/storage";
-import { liveLookup } from "./lookup";
+import { wholeGraph } from "./lookup";
 
 export const STATUS_FILTERS = [...STATUSES, "ready", "all"] as const;
 
@@ -31,9 +32,9 @@ export interface ListFilter {
   tags?: readonly string[];
   /** Words that must all be in the title, notes, tags or evidence, in any order and case, and with or without accents. */
   text?: string;
-  /** Created on or after this date. */
+  /** Closed, or if unfinished created, on or after this date. */
   since?: string;
-  /** Created before this date. */
+  /** Closed, or if unfinished created, before this date. */
   before?: string;
   /** Closed in this local month, as `2027-01`. */
   month?: string;
@@ -48,9 +49,10 @@ export interface ListFilter {
 
 export type Filter = (todos: readonly Todo[]) => readonly Todo[];
 
-const folded = remember(({ title, notes, tags, evidence = "" }: Todo) =>
-  fold(`${title}\n${notes}\n${evidence}\n${tags.join("\n")}`),
+const folded = remember(({ id, title, notes, tags, evidence = "" }: Todo) =>
+  fold(`${id}\n${title}\n${notes}\n${evidence}\n${tags.join("\n")}`),
 );
+const datedAt = (todo: Todo) => (isFinished(todo) ? closedTime(todo) : todo.createdAt);
 const hasAll = (text: string, words: readonly string[]) => words.every((word) => text.includes(word));
 
 export const statusOf = ({ status }: ListFilter) => (status ? parseWord("status", status, STATUS_FILTERS) : undefined);
@@ -66,16 +68,15 @@ export function filterFor(view: View, filter: ListFilter, now: Date): Filter {
     (field) => filter[field] && parseDate(field, filter[field], now),
   );
   if (month && !/^\d{4}-\d\d$/.test(month)) throw new TodoError("INVALID", "month must be written as YYYY-MM.");
-  const lookup = liveLookup(view);
   const tests = [
     status &&
       status !== "all" &&
-      ((todo: Todo) => (status === "ready" ? isReady(todo, lookup) : todo.status === status)),
+      ((todo: Todo) => (status === "ready" ? isReady(todo, wholeGraph(view)) : todo.status === status)),
     project !== undefined && ((todo: Todo) => todo.project === project),
     priority && ((todo: Todo) => todo.priority === priority),
     tags.length > 0 && ((todo: Todo) => tags.every((tag) => todo.tags.includes(tag))),
-    since && ((todo: Todo) => todo.createdAt >= since),
-    before && ((todo: Todo) => todo.createdAt < before),
+    since && ((todo: Todo) => datedAt(todo) >= since),
+    before && ((todo: Todo) => datedAt(todo) < before),
     month && ((todo: Todo) => localMonth(closedTime(todo)) === month),
     words.length > 0 && ((todo: Todo) => hasAll(folded(todo), words)),
   ];

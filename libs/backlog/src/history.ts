@@ -4,6 +4,7 @@ import {
   applyUpdate,
   asCount,
   assertNoCycle,
+  linksOf,
   oneLine,
   PERSON,
   type Todo,
@@ -14,7 +15,7 @@ import {
 import { activityHeading } from "@pi-docket/prompt";
 import type { Change, Entry } from "@pi-docket/storage";
 import { change, type Context, type Work } from "./context";
-import { findTodo, resolveTodo } from "./lookup";
+import { resolveTodo, storedGraph } from "./lookup";
 
 export function activityOf({ seq, at, actor, op, automatic = false, destroyed = [], changes }: Entry): Activity {
   const todos = new Map<string, TodoChange>();
@@ -93,11 +94,11 @@ export function undo(context: Context): Activity {
     const added = new Set(activity.todos.filter(({ before }) => !before).map(({ id }) => id));
     for (const edit of entry.changes) reverse(work, edit, added.has(edit.key), refuse);
     const relinked = activity.todos.filter(
-      ({ before, after }) => before?.blockedBy && !isDeepStrictEqual(before.blockedBy, after?.blockedBy),
+      ({ before, after }) => before && after && !isDeepStrictEqual(linksOf(before), linksOf(after)),
     );
     assertNoCycle(
       relinked.map(({ id }) => id),
-      (id) => findTodo(work.tx, id),
+      storedGraph(work.tx),
     );
     work.tx.notes.undoes = entry.seq;
     return activity;

@@ -1,8 +1,9 @@
 export * from "./armory-api";
 export type { NextScope } from "./claims";
-export { type BacklogOptions, change, type Context, contextFor } from "./context";
-export { addTodos, assertCapsHold } from "./editing";
-export { archivedTodos, findTodo } from "./lookup";
+export { type BacklogOptions, change, type Context, contextFor, read } from "./context";
+export { type AddOptions, addTodos, type NewTodo } from "./adding";
+export { assertCapsHold } from "./saving";
+export { archivedTodos, findTodo, storedGraph } from "./lookup";
 export type { History } from "./history";
 export { type Backlog, bind, type BoundAll, openBacklog } from "./open-backlog";
 export type { HardPruned } from "./pruning";

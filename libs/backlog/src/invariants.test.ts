@@ -1,4 +1,4 @@
-import { DAY, findCycle, isTodo, TodoError } from "@pi-docket/domain";
+import { DAY, findCycle, graphOf, isTodo, TodoError } from "@pi-docket/domain";
 import { armoryStore, readJson } from "@pi-docket/e2e";
 import fc from "fast-check";
 import { openBacklog } from ".";
@@ -89,7 +89,7 @@ test("nothing but hard prune makes a todo unreachable, and the store stays a val
       }
       const todos = new Map([...expected].map((id) => [id, backlog.get(id)]));
       expect([...todos.values()].every(isTodo)).toBe(true);
-      expect(findCycle(todos.keys(), (id) => todos.get(id))).toBeUndefined();
+      expect(findCycle(todos.keys(), graphOf([...todos.values()]))).toBeUndefined();
       expect(readJson(dir, "todo.json").version).toBe(3);
       expect(backlog.archiveOverview().total).toBe(readJson(dir, "todo-archive.json").todos.length);
     }),

@@ -1,27 +1,42 @@
 import {
   type Annotations,
   asText,
+  asWords,
   fold,
+  type Graph,
+  graphOf,
   isFinished,
   listSome,
-  type Lookup,
+  linksOf,
   matchPrefix,
   oneLine,
   openBlockers,
+  partsOf,
+  progressOf,
   quoted,
   type Todo,
   TodoError,
+  type UpdateInput,
+  waitingAncestor,
 } from "@pi-docket/domain";
 import type { Rows, Transaction, View } from "@pi-docket/storage";
 import type { Context } from "./context";
 
 export const findTodo = ({ live, archive }: View, id: string): Todo | undefined => live.get(id) ?? archive.get(id);
 
-/** Only live todos can block: everything in the archive is finished. */
-export const liveLookup =
-  ({ live }: View): Lookup =>
-  (id) =>
-    live.get(id);
+export const graphOfRows = (rows: View["live"]): Graph<Todo> => ({
+  get: (id) => rows.get(id),
+  referringTo: (id) => rows.mentioning([id]).filter((todo) => linksOf(todo).includes(id)),
+});
+
+/** The live todos, for a question about a few of them. Everything in the archive is finished, and holds nothing back. */
+export const liveGraph = ({ live }: View): Graph<Todo> => graphOfRows(live);
+
+/** The live todos, for a question about many of them. */
+export const wholeGraph = ({ live }: View): Graph<Todo> => graphOf(live.all());
+
+/** With the archived todos that live ones name. */
+export const storedGraph = (view: View): Graph<Todo> => ({ ...liveGraph(view), get: (id) => findTodo(view, id) });
 
 /** A sentence for someone who gave words of a title in place of an id, or nothing. */
 function titledLike({ live }: View, text: string): string {
@@ -46,19 +61,42 @@ export function resolveTodos(view: View, references: readonly string[], context:
   return [...new Map(todos.map((todo) => [todo.id, todo])).values()];
 }
 
+const LINKS = ["blockedBy", "addBlockedBy", "removeBlockedBy"] as const;
+
+/** The input with whole ids for the todos that it names. Those in `known` stand as they are, stored or not. */
+export function withWholeIds<Input extends UpdateInput>(
+  view: View,
+  input: Input,
+  context: Context,
+  known: ReadonlySet<string>,
+): Input {
+  const wholeId = (id: string) => (known.has(id) ? id : resolveTodo(view, id, context).id);
+  const whole: UpdateInput = { parent: input.parent && wholeId(input.parent) };
+  for (const name of LINKS) if (input[name] !== undefined) whole[name] = asWords(name, input[name] ?? []).map(wholeId);
+  return { ...input, ...whole };
+}
+
 /** The archive, or some of it, without any todo that is live as well. */
 export function archivedTodos({ live, archive }: View, among = archive.all()): Todo[] {
   const liveIds = new Set(live.all().map(({ id }) => id));
   return among.filter(({ id }) => !liveIds.has(id));
 }
 
-export function annotate(view: View, todos: readonly Todo[]): Annotations {
-  const waiting = todos.filter((todo) => todo.blockedBy && !isFinished(todo));
-  const blocked = waiting.map((todo) => [todo.id, openBlockers(todo, liveLookup(view))] as const);
-  return {
-    blocked: Object.fromEntries(blocked.filter(([, blockers]) => blockers.length)),
-    archived: todos.filter((todo) => isFinished(todo) && !view.live.get(todo.id)).map(({ id }) => id),
-  };
+export function annotate(view: View, todos: readonly Todo[], graph = wholeGraph(view)): Annotations {
+  const annotations: Annotations = { blocked: {}, waiting: {}, progress: {}, archived: [] };
+  for (const todo of todos) {
+    const parts = partsOf(todo.id, graph);
+    if (parts.length > 0) annotations.progress[todo.id] = progressOf(parts);
+    if (isFinished(todo)) {
+      if (!graph.get(todo.id)) annotations.archived.push(todo.id);
+      continue;
+    }
+    const blockers = openBlockers(todo, graph);
+    if (blockers.length > 0) annotations.blocked[todo.id] = blockers;
+    const ancestor = waitingAncestor(todo, graph);
+    if (ancestor) annotations.waiting[todo.id] = ancestor.id;
+  }
+  return annotations;
 }
 
 /** Stores a changed todo where it is, unless it is archived and no longer finished. */

@@ -1,9 +1,10 @@
 import type { AddInput, Todo, UpdateInput } from "@pi-docket/domain";
 import { klona } from "klona/json";
+import { addTodos } from "./adding";
 import { block, newsFor, toldAbout } from "./briefing";
 import { claimNext, nothingReady, releaseClaims } from "./claims";
 import { type BacklogOptions, type Context, contextFor } from "./context";
-import { addTodos, editNotes, noteTodos, restoreTodos, updateTodos } from "./editing";
+import { editNotes, noteTodos, restoreTodos, stopTodos, updateTodos } from "./editing";
 import { history, undo } from "./history";
 import { health, projects, renameProject, setProjectCap } from "./projects";
 import { clear, hardPrune, previewHardPrune, prune } from "./pruning";
@@ -30,6 +31,7 @@ const USE_CASES = {
   addMany: addTodos,
   updateMany: updateTodos,
   noteMany: noteTodos,
+  stopMany: stopTodos,
   restoreMany: restoreTodos,
   editNotes,
   next: claimNext,

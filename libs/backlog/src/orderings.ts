@@ -1,16 +1,17 @@
 // The store's todos in each order that is shown. A sort is remembered for as long as its files stand.
 import {
+  byUrgency,
+  groupBy,
   isActive,
   isReady,
   listOrder,
   newestClosedFirst,
   overdueFirst,
-  readyOrder,
   remember,
   type Todo,
 } from "@pi-docket/domain";
 import type { View } from "@pi-docket/storage";
-import { archivedTodos, liveLookup } from "./lookup";
+import { archivedTodos, wholeGraph } from "./lookup";
 
 type Todos = readonly Todo[];
 
@@ -18,15 +19,7 @@ const active = remember((live: Todos) => live.filter(isActive));
 const inListOrder = remember((todos: Todos) => todos.toSorted(listOrder));
 const inClosingOrder = remember((todos: Todos) => todos.toSorted(newestClosedFirst));
 
-const activeByProject = remember((live: Todos) => {
-  const groups = new Map<string, Todo[]>();
-  for (const todo of active(live)) {
-    const group = groups.get(todo.project);
-    if (group) group.push(todo);
-    else groups.set(todo.project, [todo]);
-  }
-  return groups;
-});
+const activeByProject = remember((live: Todos) => groupBy(active(live), ({ project }) => [project]));
 
 /** In no order. Todos with no project are under the empty name. */
 export const activeProjects = ({ live }: View): ReadonlyMap<string, Todos> => activeByProject(live.all());
@@ -43,10 +36,10 @@ export function activeTodos(view: View, now: Date, project?: string): Todos {
 
 /** Of one project, or of all. Best first. */
 export function readyTodos(view: View, now: Date, project?: string): Todo[] {
-  const lookup = liveLookup(view);
-  const ready = activeTodos(view, now, project).filter((todo) => isReady(todo, lookup));
-  // Without due dates, the two orders are the same.
-  return ready.some(({ due }) => due) ? ready.sort(readyOrder(now)) : ready;
+  const graph = wholeGraph(view);
+  const ready = activeTodos(view, now, project).filter((todo) => isReady(todo, graph));
+  // Without due dates and parents, the two orders are the same.
+  return ready.some(({ due, parent }) => due ?? parent) ? byUrgency(ready, graph, now) : ready;
 }
 
 function perState(compute: (view: View) => Todos): (view: View) => Todos {

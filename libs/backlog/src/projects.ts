@@ -11,7 +11,7 @@ import {
 import { healthReport, type HealthReport } from "@pi-docket/policy";
 import { projectsOverview, type ProjectsOverview, renamedEntry, withCap } from "@pi-docket/registry";
 import type { View } from "@pi-docket/storage";
-import { change, type Context, requireConfig } from "./context";
+import { change, type Context, read, requireConfig } from "./context";
 
 const stateOf = (view: View) => ({
   live: view.live.all(),
@@ -24,10 +24,11 @@ export const healthWith = (view: View, config: Config, now: Date): HealthReport 
 
 export function health(context: Context): HealthReport {
   const config = requireConfig(context);
-  return context.store.read((view) => healthWith(view, config, context.clock()));
+  return read(context, (view, now) => healthWith(view, config, now));
 }
 
-export const projects = ({ store }: Context): ProjectsOverview => store.read((view) => projectsOverview(stateOf(view)));
+export const projects = (context: Context): ProjectsOverview =>
+  read(context, (view) => projectsOverview(stateOf(view)));
 
 function projectName(name: string): string {
   const clean = cleanLabel("project", name);

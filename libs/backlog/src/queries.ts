@@ -2,6 +2,7 @@ import {
   type ArchiveOverview,
   asCount,
   asText,
+  asTree,
   dependents,
   type Detail,
   isActive,
@@ -10,45 +11,55 @@ import {
   newestClosedFirst,
   overdueFirst,
   type Page,
+  parentOf,
+  partsOf,
   type Todo,
   TodoError,
+  type Tree,
 } from "@pi-docket/domain";
 import type { View } from "@pi-docket/storage";
-import type { Context } from "./context";
+import { type Context, read } from "./context";
 import { type Filter, filterFor, type ListFilter, statusOf } from "./filter";
-import { annotate, archivedTodos, resolveTodo } from "./lookup";
+import { annotate, archivedTodos, liveGraph, resolveTodo, storedGraph } from "./lookup";
 import { activeTodos, allByClosing, archiveInOrder, liveTodos, readyTodos } from "./orderings";
 
 const PAGE_SIZE = 20;
 
+interface Selection {
+  todos: readonly Todo[];
+  depths?: Tree["depths"];
+}
+
 function query(
-  { store, clock }: Context,
+  context: Context,
   filter: ListFilter,
-  select: (view: View, now: Date, matching: Filter) => readonly Todo[],
+  select: (view: View, now: Date, matching: Filter) => Selection,
 ): Page {
   const limit = filter.limit === Infinity ? Number.MAX_SAFE_INTEGER : asCount("limit", filter.limit ?? PAGE_SIZE, 1);
   const asked = asCount("page", filter.page ?? 1, 1);
-  const now = clock();
-  return store.read((view) => {
-    const all = select(view, now, filterFor(view, filter, now));
+  return read(context, (view, now) => {
+    const { todos: all, depths: allDepths } = select(view, now, filterFor(view, filter, now));
     const position = filter.around === undefined ? -1 : all.findIndex(({ id }) => id === filter.around);
     const page = position < 0 ? asked : Math.floor(position / limit) + 1;
     const todos = all.slice((page - 1) * limit, page * limit);
-    return { todos, total: all.length, page, limit, ...annotate(view, todos) };
+    const depths = Object.fromEntries(
+      todos.filter(({ id }) => allDepths?.has(id)).map(({ id }) => [id, allDepths?.get(id) ?? 0]),
+    );
+    return { todos, total: all.length, page, limit, depths, ...annotate(view, todos) };
   });
 }
 
 export const list = (context: Context, filter: ListFilter = {}): Page =>
   query(context, filter, (view, now, matching) => {
     const status = statusOf(filter);
-    if (filter.archived) return matching(archiveInOrder(view));
-    if (status === "ready") return matching(readyTodos(view, now));
-    return matching(status ? liveTodos(view, now) : activeTodos(view, now));
+    if (filter.archived) return { todos: matching(archiveInOrder(view)) };
+    if (status === "ready") return { todos: matching(readyTodos(view, now)) };
+    return asTree(matching(status ? liveTodos(view, now) : activeTodos(view, now)));
   });
 
 /** Done todos, live and archived, newest closed first. */
 export const finished = (context: Context, filter: ListFilter = {}): Page =>
-  query(context, { status: "done", ...filter }, (view, _, matching) => matching(allByClosing(view)));
+  query(context, { status: "done", ...filter }, (view, _, matching) => ({ todos: matching(allByClosing(view)) }));
 
 /** Lists the todos that have every word, whatever their status: active ones first, and the archive last. */
 export function search(context: Context, text: string, filter: ListFilter = {}): Page {
@@ -57,31 +68,34 @@ export function search(context: Context, text: string, filter: ListFilter = {}):
   return query(context, { ...filter, text }, (view, now, matching) => {
     const live = filter.archived ? [] : overdueFirst(matching(view.live.all()).toSorted(listOrder), now);
     const archived = archivedTodos(view, matching(view.archive.all())).sort(newestClosedFirst);
-    return [...live.filter(isActive), ...live.filter((todo) => !isActive(todo)), ...archived];
+    return { todos: [...live.filter(isActive), ...live.filter((todo) => !isActive(todo)), ...archived] };
   });
 }
 
 /** A live or archived todo. */
-export const get = (context: Context, id: string): Todo => context.store.read((view) => resolveTodo(view, id, context));
+export const get = (context: Context, id: string): Todo => read(context, (view) => resolveTodo(view, id, context));
 
 export const detail = (context: Context, id: string): Detail =>
-  context.store.read((view) => {
+  read(context, (view) => {
     const todo = resolveTodo(view, id, context);
-    const blockers = (todo.blockedBy ?? []).flatMap((blocker) => view.live.get(blocker) ?? []);
+    const graph = liveGraph(view);
     return {
       todo,
-      blockers,
-      blocks: dependents([todo.id], view.live.mentioning([todo.id])),
-      ...annotate(view, [todo]),
+      blockers: (todo.blockedBy ?? []).flatMap((blocker) => graph.get(blocker) ?? []),
+      blocks: dependents(todo.id, graph),
+      parent: parentOf(todo, storedGraph(view)),
+      parts: partsOf(todo.id, graph),
+      ...annotate(view, [todo], graph),
     };
   });
 
-/** Other active todos that have the title and project of one of `todos`. */
-export function twinsOf({ store }: Context, todos: readonly Todo[]): Todo[] {
-  const keyOf = ({ project, title }: Todo) => `${project}\n${title.toLowerCase()}`;
-  const [keys, lengths] = [new Set(todos.map(keyOf)), new Set(todos.map(({ title }) => title.length))];
+/** Other active todos that have the title, project and parent of one of `todos`. */
+export function twinsOf(context: Context, todos: readonly Todo[]): Todo[] {
+  const keyOf = ({ project, parent, title }: Todo) => `${project}\n${parent}\n${title.toLowerCase()}`;
+  const keys = new Set(todos.map(keyOf));
+  const lengths = new Set(todos.map(({ title }) => title.length));
   const newest = new Set([...new Map(todos.map((todo) => [keyOf(todo), todo.id])).values()]);
-  return store.read(({ live }) =>
+  return read(context, ({ live }) =>
     live
       .all()
       .filter(

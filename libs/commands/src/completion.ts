@@ -1,5 +1,5 @@
 import type { Backlog } from "@pi-docket/backlog";
-import { fold, isActive, oneLine, PRIORITIES, STATUSES, UNSETTABLE } from "@pi-docket/domain";
+import { fold, isActive, oneLine, PRIORITIES, STATUSES, CLEARABLE } from "@pi-docket/domain";
 import { BOXES } from "@pi-docket/policy";
 import { type FlagName, FLAGS } from "./flags";
 import { flagsOf, parseWords, takesValue } from "./grammar";
@@ -17,7 +17,7 @@ const VALUES: Partial<Record<FlagName, readonly string[]>> = {
   priority: PRIORITIES,
   status: STATUSES,
   box: BOXES,
-  unset: UNSETTABLE,
+  unset: CLEARABLE,
   due: DATES,
   until: DATES,
 };

@@ -4,32 +4,24 @@ import {
   assertMayEnterStatus,
   assertNoCycle,
   becameReady,
-  editBlockers,
   findCycle,
+  graphOf,
   isReady,
+  loopLinks,
   openBlockers,
 } from ".";
 
 const item = (id, status, ...blockedBy) => ({ id, status, blockedBy });
-function lookupOf(items) {
-  const byId = new Map(items.map((each) => [each.id, each]));
-  return (id) => byId.get(id);
-}
-
-test("blockedBy replaces the set, and the other two edit it", () => {
-  expect(editBlockers(["a"], { blockedBy: ["b", "b"] })).toEqual(["b"]);
-  expect(editBlockers(["a", "b"], { addBlockedBy: ["c", "a"], removeBlockedBy: ["b"] })).toEqual(["a", "c"]);
-});
 
 test("a blocker that is finished or gone does not block, and a parked one does", () => {
-  const lookup = lookupOf([item("a", "done"), item("b", "cancelled"), item("c", "parked")]);
-  expect(openBlockers(item("x", "open", "a", "b", "c", "gone"), lookup)).toEqual(["c"]);
-  expect(isReady(item("x", "open", "a", "b", "gone"), lookup)).toBe(true);
-  expect(isReady(item("x", "in_progress"), lookup)).toBe(false);
+  const graph = graphOf([item("a", "done"), item("b", "cancelled"), item("c", "parked")]);
+  expect(openBlockers(item("x", "open", "a", "b", "c", "gone"), graph)).toEqual(["c"]);
+  expect(isReady(item("x", "open", "a", "b", "gone"), graph)).toBe(true);
+  expect(isReady(item("x", "in_progress"), graph)).toBe(false);
 });
 
 test("a blocked item may be cancelled, but not started or finished", () => {
-  const enter = (status) => () => assertMayEnterStatus(item("x", status, "a"), lookupOf([item("a", "open")]));
+  const enter = (status) => () => assertMayEnterStatus(item("x", status, "a"), graphOf([item("a", "open")]));
   expect(enter("in_progress")).toThrow("x is blocked by a");
   expect(enter("done")).toThrow("x is blocked by a");
   expect(enter("cancelled")).not.toThrow();
@@ -37,19 +29,19 @@ test("a blocked item may be cancelled, but not started or finished", () => {
 
 test("only an item whose last blocker finished became ready", () => {
   const items = [item("a", "done"), item("b", "open", "a"), item("c", "open", "a", "b"), item("d", "open")];
-  expect(becameReady(["a"], items, lookupOf(items))).toEqual([items[1]]);
+  expect(becameReady([items[0]], graphOf(items))).toEqual([items[1]]);
 });
 
 test("refusals name the missing id, the item itself, or the cycle", () => {
-  const lookup = lookupOf([item("a", "open", "b"), item("b", "open", "c"), item("c", "open", "b")]);
-  expect(() => assertBlockersExist("a", ["z"], lookup)).toThrow("z does not exist");
-  expect(() => assertBlockersExist("a", ["a"], lookup)).toThrow("by itself");
-  expect(() => assertNoCycle(["a"], lookup)).toThrow("cycle: b → c → b.");
+  const graph = graphOf([item("a", "open", "b"), item("b", "open", "c"), item("c", "open", "b")]);
+  expect(() => assertBlockersExist("a", ["z"], graph)).toThrow("z does not exist");
+  expect(() => assertBlockersExist("a", ["a"], graph)).toThrow("by itself");
+  expect(() => assertNoCycle(["a"], graph)).toThrow("cycle: b → c → b.");
 });
 
 test("a ring of 100,000 is found, and named briefly", () => {
   const ring = Array.from({ length: 100_000 }, (_, n) => item(`${n}`, "open", `${(n + 1) % 100_000}`));
-  expect(() => assertNoCycle(["0"], lookupOf(ring))).toThrow("5 → (99990 more) → 99996");
+  expect(() => assertNoCycle(["0"], graphOf(ring))).toThrow("5 → (99990 more) → 99996");
 });
 
 test("a cycle is found exactly when the items cannot be put in order, and it follows real edges", () => {
@@ -57,11 +49,11 @@ test("a cycle is found exactly when the items cannot be put in order, and it fol
   fc.assert(
     fc.property(graph, (edges) => {
       const items = edges.map((blockedBy, n) => item(`${n}`, "open", ...blockedBy));
-      const stuck = items.reduce((left) => left.filter(({ blockedBy }) => blockedBy.some(lookupOf(left))), items);
+      const stuck = items.reduce((left) => left.filter(({ blockedBy }) => blockedBy.some(graphOf(left).get)), items);
       const cycle =
         findCycle(
           items.map(({ id }) => id),
-          lookupOf(items),
+          graphOf(items),
         ) ?? [];
       expect(cycle.length > 0).toBe(stuck.length > 0);
       expect(cycle.at(-1)).toBe(cycle[0]);
@@ -69,4 +61,38 @@ test("a cycle is found exactly when the items cannot be put in order, and it fol
     }),
     { seed: 1, numRuns: 500 },
   );
+});
+
+/** Whether finishing whatever is ready, again and again, finishes everything. */
+function canDrain(items) {
+  const ready = items.filter((each) => isReady(each, graphOf(items)));
+  if (ready.length === 0) return items.every(({ status }) => status === "done");
+  return canDrain(items.map((each) => (ready.includes(each) ? { ...each, status: "done" } : each)));
+}
+
+test("with parents too, a loop is found exactly when work can never become ready, and its links break it", () => {
+  const id = fc.nat(6).map(String);
+  const links = fc.array(fc.tuple(fc.array(id, { maxLength: 2 }), fc.option(id, { nil: undefined, freq: 2 })), {
+    maxLength: 7,
+  });
+  const outcomes = new Set();
+  fc.assert(
+    fc.property(links, (rows) => {
+      const items = rows.map(([blockedBy, parent], n) => ({ ...item(`${n}`, "open", ...blockedBy), parent }));
+      const ids = items.map((each) => each.id);
+      const cuts = loopLinks(ids, graphOf(items));
+      outcomes.add(cuts.length > 0);
+      expect(cuts.length === 0).toBe(canDrain(items));
+      const isCut = (each, field, target) =>
+        cuts.some((cut) => cut.id === each.id && cut.field === field && cut.target === target);
+      const mended = items.map((each) => ({
+        ...each,
+        blockedBy: each.blockedBy.filter((target) => !isCut(each, "blockedBy", target)),
+        parent: isCut(each, "parent", each.parent) ? undefined : each.parent,
+      }));
+      expect(canDrain(mended)).toBe(true);
+    }),
+    { seed: 2, numRuns: 1000 },
+  );
+  expect(outcomes.size).toBe(2);
 });

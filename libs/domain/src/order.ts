@@ -1,4 +1,6 @@
 import { dueEndsAt, dueOrder } from "./due-dates";
+import { type Graph, inherited } from "./graph";
+import { remember } from "./remember";
 import type { Todo } from "./schemas";
 import { isActive, type Priority } from "./vocabulary";
 
@@ -13,11 +15,11 @@ export const closedTime = (todo: Todo): string => todo.closedAt ?? todo.updatedA
 export const isOverdue = (todo: Todo, now: Date): boolean =>
   todo.due !== undefined && isActive(todo) && dueEndsAt(todo.due) < now.getTime();
 
+const startedFirst: Compare = (a, b) => Number(b.status === "in_progress") - Number(a.status === "in_progress");
+
 /** In progress first, then critical to low, then oldest. */
 export const listOrder: Compare = (a, b) =>
-  Number(b.status === "in_progress") - Number(a.status === "in_progress") ||
-  RANK[a.priority] - RANK[b.priority] ||
-  byText(a.createdAt, b.createdAt);
+  startedFirst(a, b) || RANK[a.priority] - RANK[b.priority] || byText(a.createdAt, b.createdAt);
 
 /** Moves overdue todos of a list in `listOrder` up to just after those in progress. */
 export function overdueFirst(todos: readonly Todo[], now: Date): readonly Todo[] {
@@ -27,13 +29,35 @@ export function overdueFirst(todos: readonly Todo[], now: Date): readonly Todo[]
   return tiers[0].concat(tiers[1], tiers[2]);
 }
 
-/** Overdue first, then priority, due date and age. */
-export const readyOrder =
-  (now: Date): Compare =>
-  (a, b) =>
-    Number(isOverdue(b, now)) - Number(isOverdue(a, now)) ||
-    RANK[a.priority] - RANK[b.priority] ||
-    dueOrder(a.due) - dueOrder(b.due) ||
-    byText(a.createdAt, b.createdAt);
+/** What ranks a todo: the highest priority and the earliest due date among itself and its ancestors. */
+export interface Urgency {
+  /** 0 for critical. */
+  rank: number;
+  /** When it is due, in milliseconds. Later than any date when it has none. */
+  dueAt: number;
+}
+
+export const urgencyIn = remember((graph: Graph<Todo>) =>
+  inherited(graph, ({ priority, due }, above: Urgency | undefined) => ({
+    rank: Math.min(RANK[priority], above?.rank ?? Infinity),
+    dueAt: Math.min(dueOrder(due), above?.dueAt ?? Infinity),
+  })),
+);
+
+/** Overdue first, then priority, due date and age. Work that was begun wins ties. A part has its ancestors' urgency. */
+export function byUrgency(todos: readonly Todo[], graph: Graph<Todo>, now: Date): Todo[] {
+  const urgencyOf = urgencyIn(graph);
+  const ranked = todos.map((todo) => ({ todo, ...urgencyOf(todo) }));
+  const time = now.getTime();
+  ranked.sort(
+    (a, b) =>
+      Number(b.dueAt < time) - Number(a.dueAt < time) ||
+      a.rank - b.rank ||
+      a.dueAt - b.dueAt ||
+      startedFirst(a.todo, b.todo) ||
+      byText(a.todo.createdAt, b.todo.createdAt),
+  );
+  return ranked.map(({ todo }) => todo);
+}
 
 export const newestClosedFirst: Compare = (a, b) => byText(closedTime(b), closedTime(a));

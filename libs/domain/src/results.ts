@@ -1,10 +1,15 @@
 // What the use cases return. They are here so that the libs that turn them into text need no store.
 import type { Todo } from "./schemas";
+import type { Progress } from "./tree";
 
 /** What cannot be told from the records of some todos alone. */
 export interface Annotations {
   /** For each blocked todo, the ids of the blockers that are still open. */
   blocked: Record<string, string[]>;
+  /** For each part that waits, the nearest ancestor that is blocked or parked. */
+  waiting: Record<string, string>;
+  /** For each todo that has parts, how many of them are done. */
+  progress: Record<string, Progress>;
   /** The ids of those that are in the archive. */
   archived: string[];
 }
@@ -15,6 +20,8 @@ export interface Page extends Annotations {
   total: number;
   page: number;
   limit: number;
+  /** For each part, how many of its ancestors it is listed under. */
+  depths: Record<string, number>;
 }
 
 export interface Detail extends Annotations {
@@ -23,10 +30,16 @@ export interface Detail extends Annotations {
   blockers: Todo[];
   /** The live todos that wait for it. */
   blocks: Todo[];
+  parent?: Todo;
+  /** Its live parts. */
+  parts: Todo[];
 }
 
 export interface Changed {
+  /** The todos that were named. */
   todos: Todo[];
+  /** Those, and then the parts and parents that were taken along, before and after. */
+  changes: TodoChange[];
   /** The todos that this change made ready. */
   ready: Todo[];
 }

@@ -24,6 +24,7 @@ const todoSchema = () =>
     updatedAt: time(),
     closedAt: Type.Union([time(), Type.Null()]),
     blockedBy: Type.Optional(Type.Array(Type.String())),
+    parent: Type.Optional(Type.String()),
     owner: Type.Optional(Type.String()),
     due: Type.Optional(time()),
     until: Type.Optional(time()),

@@ -1,52 +1,22 @@
 import { toUtc } from "./dates";
+import { FIELD_NAMES, type FieldName, fieldOf, FIELDS, mendName } from "./fields";
 import { idFromOrigin } from "./ids";
-import { asWords, isBlank, isObject } from "./loose-values";
+import { isBlank, isObject } from "./loose-values";
 import { isProject, isTodo, type Project, type Todo } from "./schemas";
 import { splitTitle } from "./text";
-import { findWord, PRIORITIES, STATUSES } from "./vocabulary";
 
 type Fields = Record<string, unknown>;
 
-/** Each reader gives the field's value, or the input itself when it cannot tell what was meant. */
-const text = (value: unknown) => (typeof value === "number" ? String(value) : value);
-/** Projects are matched by name, so a stray space would make one that no filter or cap finds. */
-const name = (value: unknown) => (typeof value === "string" ? value.trim() : text(value));
 const isTrimmed = (value: string) => value === value.trim();
-const time = (value: unknown) => toUtc(value) ?? value;
-const isWord = (value: unknown) => typeof value === "string" || typeof value === "number";
-const words = (value: unknown) => ([value].flat().every(isWord) ? asWords("", value) : value);
 
-const READERS: Record<keyof Todo, (value: unknown) => unknown> = {
-  id: text,
-  title: text,
-  notes: text,
-  project: name,
-  tags: words,
-  priority: (value) => findWord(value, PRIORITIES) ?? value,
-  status: (value) => findWord(value, STATUSES) ?? value,
-  source: text,
-  createdAt: time,
-  updatedAt: time,
-  closedAt: time,
-  blockedBy: words,
-  owner: text,
-  due: time,
-  until: time,
-  evidence: text,
-};
+const BLANKS = FIELD_NAMES.filter((name) => "blank" in FIELDS[name]).map((name) => [name, fieldOf(name).blank]);
 
 export const blankTodo = (id: string, at: string): Todo => ({
   id,
-  title: "",
-  notes: "",
-  project: "",
+  ...Object.fromEntries(BLANKS),
   tags: [],
-  priority: "med",
-  status: "open",
-  source: "",
   createdAt: at,
   updatedAt: at,
-  closedAt: null,
 });
 
 /** Versions 1 and 2 have `text` in place of a title and notes. */
@@ -57,8 +27,8 @@ function withTitle(record: Fields): Fields {
 
 function readFields(record: Fields): [string, unknown][] {
   return Object.entries(withTitle(record)).flatMap(([key, value]): [string, unknown][] => {
-    if (!Object.hasOwn(READERS, key)) return [[key, value]];
-    return value !== 0 && isBlank(value) ? [] : [[key, READERS[key as keyof Todo](value)]];
+    if (!Object.hasOwn(FIELDS, key)) return [[key, value]];
+    return value !== 0 && isBlank(value) ? [] : [[key, FIELDS[key as FieldName].mend(value)]];
   });
 }
 
@@ -95,6 +65,6 @@ export function readProject(record: unknown, now: string): Project | undefined {
   if (!isObject(record)) return undefined;
   const { maxOpen = null } = record;
   const cap = typeof maxOpen === "string" && /^\d+$/.test(maxOpen) ? Number(maxOpen) : maxOpen;
-  const project = { createdAt: now, updatedAt: now, ...record, name: name(record.name), maxOpen: cap };
+  const project = { createdAt: now, updatedAt: now, ...record, name: mendName(record.name), maxOpen: cap };
   return isProject(project) ? project : undefined;
 }

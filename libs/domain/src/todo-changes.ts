@@ -1,44 +1,37 @@
 import { assertNotHeldByOther, holderOf, LIBRARY } from "./claims";
 import { localTime } from "./dates";
-import { parseDate } from "./parse-date";
+import { dateText, hasArrived } from "./due-dates";
 import { TodoError } from "./errors";
-import { checkEvidence } from "./evidence";
-import { type BlockerEdit, editBlockers } from "./graph";
-import { assertLength, asText, asWords } from "./loose-values";
+import { CLEARABLE, fieldOf, INPUT_NAMES, type InputName, withoutUnused } from "./fields";
+import { asText, asWords } from "./loose-values";
 import type { Todo } from "./schemas";
+import { editSet } from "./sets";
 import { blankTodo } from "./stored-records";
-import { joinLines, LIMITS, oneLine } from "./text";
-import { isFinished, parseWord, PRIORITIES, type Priority, type Status, STATUSES } from "./vocabulary";
+import { oneLine } from "./text";
+import { isFinished, parseWord, type Status, STATUSES } from "./vocabulary";
 
-/** A field that is left out stays as it is, and a blank clears it. `notes` and `tags` are replaced whole. */
-export interface UpdateInput extends BlockerEdit {
-  title?: string;
-  notes?: string;
+/** Each field as a caller writes it. A date may be written as people say it. */
+export type FieldValues = {
+  [Name in InputName]?: undefined extends Todo[Name] ? Readonly<Todo[Name]> | null : Readonly<Todo[Name]>;
+};
+
+/** A field that is left out stays as it is, and a blank clears it. `notes`, `tags` and `blockedBy` are replaced whole. */
+export interface UpdateInput extends FieldValues {
   /** Appended to the notes as a dated, attributed line. */
   note?: string;
-  project?: string;
-  tags?: readonly string[];
-  priority?: Priority;
-  status?: Status;
-  source?: string;
-  /** An ISO date or time, `today`, `tomorrow`, a weekday or `3d`. */
-  due?: string | null;
-  /** Parks the todo until this date, written like `due`. */
-  until?: string | null;
-  evidence?: string;
-  /** Starts the todo even if someone else holds it. */
+  addTags?: readonly string[];
+  removeTags?: readonly string[];
+  addBlockedBy?: readonly string[];
+  removeBlockedBy?: readonly string[];
+  /** The fields to clear. */
+  unset?: readonly string[];
+  /** Goes ahead even if someone else holds the todo. */
   force?: boolean;
 }
 
-export interface AddInput extends Omit<UpdateInput, "addBlockedBy" | "removeBlockedBy" | "force"> {
+export interface AddInput extends FieldValues, Pick<UpdateInput, "note"> {
   title: string;
 }
-
-export const UNSETTABLE = ["notes", "project", "tags", "source", "blockedBy", "due", "until", "evidence"] as const;
-
-/** The patch that clears the named fields. */
-export const unsetFields = (names: readonly string[]): UpdateInput =>
-  Object.fromEntries(names.map((name) => [parseWord("field to unset", name.replace(/[-_]/g, ""), UNSETTABLE), ""]));
 
 /** Who makes a change, and when. */
 export interface Author {
@@ -46,75 +39,80 @@ export interface Author {
   now: Date;
 }
 
-export const cleanLabel = (field: string, value: unknown): string =>
-  assertLength(field, joinLines(asText(field, value ?? "")), LIMITS.label);
-
-function cleanTitle(value: unknown): string {
-  const title = joinLines(asText("title", value ?? ""));
-  if (!oneLine(title)) throw new TodoError("INVALID", "A todo needs a title.");
-  return assertLength("title", title, LIMITS.title, "Put the detail in notes.");
-}
-
-function cleanTags(value: unknown): string[] {
-  const tags = asWords("tags", value ?? []);
-  if (tags.length > LIMITS.tags)
-    throw new TodoError("LIMIT", `${tags.length} tags are over the limit of ${LIMITS.tags}.`);
-  return tags.map((tag) => cleanLabel("tag", tag));
-}
-
-/** Drops the optional fields that are unused. */
-export function withoutUnused({ blockedBy, owner, due, until, evidence, ...todo }: Todo): Todo {
-  const optional = Object.entries({ blockedBy, owner, due, until, evidence }).filter(([, value]) => value?.length);
-  return { ...todo, ...Object.fromEntries(optional) };
-}
-
 function withStatus(todo: Todo, status: Status, { actor, now }: Author): Todo {
   const finished = isFinished({ status });
-  const isSame = status === todo.status;
+  const closedAt = (status === todo.status && todo.closedAt) || now.toISOString();
   return {
     ...todo,
     status,
-    closedAt: finished ? (isSame && todo.closedAt) || now.toISOString() : null,
+    closedAt: finished ? closedAt : null,
     owner: status === "in_progress" && actor !== LIBRARY ? actor : undefined,
     until: status === "parked" ? todo.until : undefined,
     evidence: isFinished(todo) && !finished ? undefined : todo.evidence,
   };
 }
 
-/** The todo after a patch. Checks what can be checked on one todo: blockers and caps are the caller's part. */
+/** `until` alone parks a todo. */
+function statusAsked({ status, until }: UpdateInput): Status | undefined {
+  const asked = status ?? (until ? "parked" : undefined);
+  const word = asked === undefined ? undefined : parseWord("status", asked, STATUSES);
+  if (until && word !== "parked") throw new TodoError("INVALID", "until goes only with the status parked.");
+  return word;
+}
+
+/** What the patch writes in each field, once its edits of sets and its `unset` are counted. */
+function valuesOf(todo: Todo, patch: UpdateInput): FieldValues {
+  const cleared = asWords("unset", patch.unset ?? []).map((name) => parseWord("field to unset", name, CLEARABLE));
+  const values: FieldValues = { ...patch };
+  for (const name of cleared) if (values[name] === undefined) Object.assign(values, { [name]: null });
+  const edit = (name: "tags" | "blockedBy", add?: readonly string[], remove?: readonly string[]) => {
+    if (!add && !remove) return;
+    const members = values[name] === undefined ? todo[name] : asWords(name, values[name] ?? []);
+    values[name] = editSet(members, asWords(name, add ?? []), asWords(name, remove ?? []));
+  };
+  edit("tags", patch.addTags, patch.removeTags);
+  edit("blockedBy", patch.addBlockedBy, patch.removeBlockedBy);
+  return values;
+}
+
+function withValues(todo: Todo, values: FieldValues, now: Date): Todo {
+  const next = { ...todo };
+  for (const name of INPUT_NAMES) {
+    const { read, clearable, blank } = fieldOf(name);
+    const written = values[name];
+    if (!read || written === undefined) continue;
+    const isCleared = clearable && (written === null || written === "");
+    Object.assign(next, { [name]: isCleared ? structuredClone(blank) : read(written, next, now) });
+  }
+  return next;
+}
+
+/** The notes with one more dated, attributed line. */
+function notesWith(notes: string, text: string, { actor, now }: Author): string {
+  const note = asText("text", text ?? "").trim();
+  if (!note) throw new TodoError("INVALID", "A note needs some text.");
+  const line = `[${localTime(now.getTime())} ${oneLine(actor)}] ${note.replace(/\r?\n/g, "\n  ")}`;
+  return notes ? `${notes}\n${line}` : line;
+}
+
+/** A todo whose `until` has passed is open, though nothing has been written yet. */
+export const isWoken = ({ status, until }: Todo, now: Date): boolean =>
+  status === "parked" && until !== undefined && hasArrived(until, now);
+
+/** The todo after a patch. Checks what can be checked on one todo: links and caps are the caller's part. */
 export function applyUpdate(todo: Todo, patch: UpdateInput, author: Author): Todo {
   const { actor, now } = author;
-  const date = (field: "due" | "until") =>
-    patch[field] ? parseDate(field, asText(field, patch[field]), now) : undefined;
-  const asked = patch.status ?? (patch.until ? "parked" : undefined);
-  const status = asked === undefined ? undefined : parseWord("status", asked, STATUSES);
-  if (patch.until && status !== "parked") throw new TodoError("INVALID", "until goes only with the status parked.");
+  const status = statusAsked(patch);
   if (status === "in_progress" && !patch.force) assertNotHeldByOther(todo, actor, now);
 
-  const next = status ? withStatus(todo, status, author) : { ...todo };
+  const next = withValues(status ? withStatus(todo, status, author) : todo, valuesOf(todo, patch), now);
+  if (patch.until && isWoken(next, now))
+    throw new TodoError("INVALID", `until: ${dateText(next.until ?? "")} has already come. Give a later date.`);
   // Otherwise someone else's edit would bring a lapsed claim back to life.
   if (!status && todo.owner !== actor && todo.status === "in_progress") next.owner = holderOf(todo, now);
-  if (patch.title !== undefined) next.title = cleanTitle(patch.title);
-  if (patch.notes !== undefined) next.notes = asText("notes", patch.notes ?? "").trim();
-  if (patch.note !== undefined) next.notes = notesWith(next, patch.note, author);
-  if (patch.project !== undefined) next.project = cleanLabel("project", patch.project);
-  if (patch.source !== undefined) next.source = cleanLabel("source", patch.source);
-  if (patch.tags !== undefined) next.tags = cleanTags(patch.tags);
-  if (patch.priority !== undefined) next.priority = parseWord("priority", patch.priority, PRIORITIES);
-  if (patch.due !== undefined) next.due = date("due");
-  if (patch.until !== undefined) next.until = date("until");
-  if (patch.evidence !== undefined)
-    next.evidence = patch.evidence && checkEvidence(asText("evidence", patch.evidence), next.title);
-  return withoutUnused({ ...next, blockedBy: editBlockers(todo.blockedBy, patch), updatedAt: now.toISOString() });
+  if (patch.note !== undefined) next.notes = notesWith(next.notes, patch.note, author);
+  return withoutUnused({ ...next, updatedAt: now.toISOString() });
 }
 
 export const createTodo = (id: string, input: AddInput, author: Author): Todo =>
   applyUpdate(blankTodo(id, author.now.toISOString()), { ...input, title: input.title ?? "" }, author);
-
-/** The todo's notes with one more dated, attributed line. */
-function notesWith(todo: Todo, text: string, { actor, now }: Author): string {
-  const note = asText("text", text ?? "").trim();
-  if (!note) throw new TodoError("INVALID", "A note needs some text.");
-  const line = `[${localTime(now.getTime())} ${oneLine(actor)}] ${note.replace(/\r?\n/g, "\n  ")}`;
-  return todo.notes ? `${todo.notes}\n${line}` : line;
-}

@@ -13,7 +13,7 @@ export const isFinished = ({ status }: { status: Status }): boolean => status ==
 /** What other tools, and people, call our words. */
 const SYNONYMS: Record<string, string[]> = {
   open: ["pending", "not_started", "todo", "to_do", "new"],
-  in_progress: ["inprogress", "started", "doing", "wip"],
+  in_progress: ["started", "doing", "wip"],
   parked: ["deferred", "waiting", "on_hold", "paused"],
   done: ["completed", "complete", "finished", "closed", "resolved"],
   cancelled: ["canceled", "deleted", "dropped", "skipped"],
@@ -37,7 +37,8 @@ export const asKeyword = (text: string): string =>
 export function findWord<Word extends string>(value: unknown, allowed: readonly Word[]): Word | undefined {
   if (typeof value !== "string" || value.trim().length > MAX_KEYWORD) return undefined;
   const key = asKeyword(value);
-  return allowed.find((word) => word.toLowerCase() === key || SYNONYMS[word]?.includes(key));
+  const isSpelling = (word: string) => word.toLowerCase().replaceAll("_", "") === key.replaceAll("_", "");
+  return allowed.find((word) => isSpelling(word) || SYNONYMS[word]?.includes(key));
 }
 
 /** Like `findWord`, but refuses an unknown word and lists the allowed ones. */

@@ -9,7 +9,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
-import { findCycle, idFromOrigin, oneLine, printable } from "@pi-docket/domain";
+import { findCycle, graphOf, idFromOrigin, oneLine, printable } from "@pi-docket/domain";
 import { armoryStore, fixture, readJson, scratch } from "@pi-docket/e2e";
 import fc from "fast-check";
 import MarkdownIt from "markdown-it";
@@ -196,7 +196,7 @@ describe("dependencies", () => {
         const file = tasks(...graph.map((edges, index) => task(`t${index}`, { depends: edges.map((to) => `t${to}`) })));
         const { todos } = open().importTodos(file, { dryRun: true });
         const ids = todos.map(({ id }) => id);
-        expect(findCycle(ids, (id) => todos[ids.indexOf(id)])).toBeUndefined();
+        expect(findCycle(ids, graphOf(todos))).toBeUndefined();
         for (const [index, { blockedBy = [], notes }] of todos.entries())
           for (const to of graph[index]) expect(blockedBy.includes(ids[to])).toBe(!notes.includes(ids[to]));
       }),

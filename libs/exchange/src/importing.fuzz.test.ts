@@ -1,4 +1,4 @@
-import { findCycle, isTodo, TodoError } from "@pi-docket/domain";
+import { findCycle, graphOf, isTodo, TodoError } from "@pi-docket/domain";
 import { scratch } from "@pi-docket/e2e";
 import fc from "fast-check";
 import { openBacklog } from "../test/support";
@@ -37,7 +37,7 @@ test("any file is refused clearly, or gives sound todos with distinct ids and no
         const byId = new Map(todos.map((todo) => [todo.id, todo]));
         expect(todos.filter((todo) => !isTodo(todo))).toEqual([]);
         expect(byId.size).toBe(todos.length);
-        expect(findCycle(byId.keys(), (id) => byId.get(id))).toBeUndefined();
+        expect(findCycle(byId.keys(), graphOf([...byId.values()]))).toBeUndefined();
       } catch (error) {
         if (!(error instanceof TodoError)) throw error;
       }

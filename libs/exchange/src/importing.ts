@@ -2,6 +2,7 @@ import {
   assertNoCycle,
   byteLength,
   cleanLabel,
+  graphOf,
   isFinished,
   parseWord,
   plural,
@@ -70,7 +71,7 @@ function decide({ store }: Context, view: View, batch: Batch, now: Date) {
   );
   const added = new Map(todos.map((todo) => [todo.id, todo]));
   const lookup = (id: string) => added.get(id) ?? findTodo(view, id);
-  assertNoCycle(added.keys(), lookup);
+  assertNoCycle(added.keys(), { get: lookup, referringTo: graphOf(todos).referringTo });
   assertCapsHold(
     { tx: view },
     todos.map((after) => ({ after })),

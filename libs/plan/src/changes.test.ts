@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { findCycle } from "@pi-docket/domain";
+import { findCycle, graphOf } from "@pi-docket/domain";
 import { lookupIn, NO_PLAN, readySteps, updateSteps, withoutSteps, writeSteps } from ".";
 
 const rules = { needsEvidence: true, newKey: "k", sawWork: () => true };
@@ -203,7 +203,7 @@ test("whatever is accepted, ids are unique, edges are sound, and no unfinished s
         const ids = steps.map((step) => step.id);
         expect(new Set(ids).size).toBe(ids.length);
         expect(steps.flatMap((step) => step.blockedBy ?? []).filter((blocker) => !ids.includes(blocker))).toEqual([]);
-        expect(findCycle(ids, lookupIn(steps))).toBeUndefined();
+        expect(findCycle(ids, graphOf(steps))).toBeUndefined();
         const accounted = [
           ...outcome.dropped,
           ...outcome.changes.map(({ before }) => before),

@@ -4,9 +4,11 @@ import {
   assertNoCycle,
   becameReady,
   checkEvidence,
+  graphOf,
   isFinished,
   joinLines,
   oneLine,
+  progressOf,
   quoted,
   TodoError,
 } from "@pi-docket/domain";
@@ -18,7 +20,6 @@ import {
   lookupIn,
   NO_PLAN,
   type Plan,
-  progressOf,
   type Step,
   unfinished,
   wholeId,
@@ -59,18 +60,18 @@ function assertDistinct(ids: (string | undefined)[]): void {
 
 /** Edges are checked on the finished change, so that the order of its steps does not matter. */
 function checkGraph(steps: Step[], changes: StepChange[]): void {
-  const lookup = lookupIn(steps);
-  for (const { after } of changes) assertBlockersExist(after.id, after.blockedBy ?? [], lookup);
+  const graph = graphOf(steps);
+  for (const { after } of changes) assertBlockersExist(after.id, after.blockedBy ?? [], graph);
   assertNoCycle(
     changes.map(({ after }) => after.id),
-    lookup,
+    graph,
   );
   for (const { before, after } of changes) {
     const known = new Set(before?.blockedBy);
-    const dead = after.blockedBy?.find((id) => !known.has(id) && lookup(id)?.status === "cancelled");
+    const dead = after.blockedBy?.find((id) => !known.has(id) && graph.get(id)?.status === "cancelled");
     if (dead)
       throw new TodoError("DEPENDENCY", `${oneLine(after.id)} cannot wait for ${oneLine(dead)}: it is cancelled.`);
-    if (before?.status !== after.status) assertMayEnterStatus(after, lookup);
+    if (before?.status !== after.status) assertMayEnterStatus(after, graph);
   }
 }
 
@@ -81,12 +82,14 @@ function conclude(plan: Plan, changes: StepChange[], rules: Rules, dropped: Step
     if (after.status === "done" && (before?.status !== "done" || before.evidence !== after.evidence))
       checkEvidence(after.evidence, after.title);
   const closed = changes.filter(({ before, after }) => isFinished(after) && !(before && isFinished(before)));
-  const closedIds = closed.map(({ after }) => after.id);
   return {
     plan,
     changes,
     dropped,
-    nowReady: becameReady(closedIds, plan.steps, lookupIn(plan.steps)),
+    nowReady: becameReady(
+      closed.map(({ after }) => after),
+      graphOf(plan.steps),
+    ),
     finishes: closed.length > 0 && !hasWorkLeft(plan) && progressOf(plan.steps).done > 0,
   };
 }

@@ -1,5 +1,6 @@
 import {
   didYouMean,
+  graphOf,
   guardFor,
   isFinished,
   isReady,
@@ -64,22 +65,13 @@ export const isPlan = guardFor(planSchema);
 export const NO_PLAN: Plan = { key: "", nextId: 1, collapsed: [], folded: false, steps: [] };
 
 /** Finds a step by its exact id. */
-export const lookupIn = remember((steps: Step[]) => {
-  const byId = new Map(steps.map((step) => [step.id, step]));
-  return (id: string): Step | undefined => byId.get(id);
-});
+export const lookupIn = (steps: Step[]): ((id: string) => Step | undefined) => graphOf(steps).get;
 
 export const unfinished = (steps: Step[]): Step[] => steps.filter((step) => !isFinished(step));
 
 export const hasWorkLeft = ({ steps }: Plan): boolean => !steps.every(isFinished);
 
-export const readySteps = ({ steps }: Plan): Step[] => steps.filter((step) => isReady(step, lookupIn(steps)));
-
-/** Cancelled steps do not count. */
-export const progressOf = (steps: Step[]): { done: number; total: number } => ({
-  done: steps.filter(({ status }) => status === "done").length,
-  total: steps.filter(({ status }) => status !== "cancelled").length,
-});
+export const readySteps = ({ steps }: Plan): Step[] => steps.filter((step) => isReady(step, graphOf(steps)));
 
 /** The number that a checklist gives its item, as in "T012 Add a model" or "2.1. Add a model". */
 export const numberOf = ({ title, tick }: Step): string | undefined =>
@@ -139,7 +131,7 @@ export function withoutLooseEdges(steps: Step[]): Step[] {
   );
 }
 
-export const blockersOf = (step: Step, { steps }: Plan): string[] => openBlockers(step, lookupIn(steps));
+export const blockersOf = (step: Step, { steps }: Plan): string[] => openBlockers(step, graphOf(steps));
 
 export interface Section {
   group?: string;

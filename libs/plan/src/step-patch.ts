@@ -1,9 +1,8 @@
 import {
   assertLength,
-  type BlockerEdit,
   checkEvidence,
   cleanLabel,
-  editBlockers,
+  editSet,
   isFinished,
   joinLines,
   LIMITS,
@@ -18,7 +17,10 @@ const MAX_TITLE = 2000;
 const MAX_DETAIL = 8192;
 
 /** What is left out stays as it is. */
-export interface StepPatch extends BlockerEdit {
+export interface StepPatch {
+  blockedBy?: string[];
+  addBlockedBy?: string[];
+  removeBlockedBy?: string[];
   id?: string;
   title?: string;
   status?: StepStatus;
@@ -77,6 +79,6 @@ export function patchStep(before: Step | undefined, patch: StepPatch & { id: str
     if (patch[field] && patch[field] !== step[field]) step[field] = cleanLabel(field, patch[field]);
   if (patch.notes) step.notes = assertLength("notes", patch.notes, MAX_DETAIL);
   if (patch.metadata) step.metadata = mergeMetadata(step.metadata, patch.metadata);
-  step.blockedBy = editBlockers(step.blockedBy, patch);
+  step.blockedBy = editSet(patch.blockedBy ?? step.blockedBy, patch.addBlockedBy, patch.removeBlockedBy);
   return tidy({ ...step, ...closing(before, step, patch.evidence, witness) });
 }

@@ -1,4 +1,4 @@
-import { asDays, closedTime, type Config, daysAgo, isActive, type Status, type Todo } from "@pi-docket/domain";
+import { asDays, closedTime, type Config, daysAgo, isActive, isWoken, type Status, type Todo } from "@pi-docket/domain";
 
 export interface PruneScope {
   /** By default `prune.defaultAgeDays`. */
@@ -32,7 +32,4 @@ export function orphanTest(config: Config, now: Date): (todo: Todo) => boolean {
 }
 
 /** The parked todos whose date has come. */
-export function selectForWaking(live: readonly Todo[], now: Date): Todo[] {
-  const at = now.toISOString();
-  return live.filter(({ status, until }) => status === "parked" && until !== undefined && until <= at);
-}
+export const selectForWaking = (live: readonly Todo[], now: Date): Todo[] => live.filter((todo) => isWoken(todo, now));

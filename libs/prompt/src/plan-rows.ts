@@ -1,5 +1,5 @@
-import { dependents, LIMITS, listSome, printable } from "@pi-docket/domain";
-import { blockersOf, type Plan, progressOf, sections, type Step, unfinished, upcoming } from "@pi-docket/plan";
+import { dependents, graphOf, LIMITS, listSome, printable, progressOf } from "@pi-docket/domain";
+import { blockersOf, type Plan, sections, type Step, unfinished, upcoming } from "@pi-docket/plan";
 import { inline, withoutClosingTags } from "./inline";
 
 /** The most steps that a result or a message lists unasked. */
@@ -56,7 +56,7 @@ export function stepDetail(step: Step, plan: Plan): string[] {
     group: step.group,
     activeForm: step.activeForm,
     blockedBy: step.blockedBy?.join(", "),
-    blocks: dependents([step.id], plan.steps)
+    blocks: dependents(step.id, graphOf(plan.steps))
       .map(({ id }) => id)
       .join(", "),
     evidence: step.evidence,

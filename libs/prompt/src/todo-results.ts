@@ -89,7 +89,7 @@ export function detailText(detail: Detail, now: Date): string {
 }
 
 /** What a change did, such as "Parked [td-…] Title", and what it made ready. */
-export function changedText(verb: string, { todos, ready }: Changed): string {
+export function changedText(verb: string, { todos, ready }: Omit<Changed, "changes">): string {
   const line = (todo: Todo) =>
     [
       idAndTitle(todo) + (todo.project && ` (${label(todo.project)})`),

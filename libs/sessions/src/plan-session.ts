@@ -128,7 +128,7 @@ export class PlanSession {
     if (steps.length === 0) return { steps, added: [], closed: [] };
     const context = by === "model" ? { ...this.context, actor: this.options.sessionId } : this.context;
     const todos = todosFor(this.plan, steps);
-    const added = addTodos(context, todos, "carry");
+    const added = addTodos(context, todos, { op: "carry" });
     const closed = context.store.read((view) => todos.flatMap(({ id }) => findTodo(view, id) ?? []).filter(isFinished));
     this.commit(withoutSteps(this.plan, steps), by, "carry");
     return { steps, added, closed };

@@ -1,9 +1,8 @@
-import { isFinished, listSome, oneLine, plural, quoted } from "@pi-docket/domain";
+import { isFinished, listSome, oneLine, plural, quoted, progressOf } from "@pi-docket/domain";
 import {
   blockersOf,
   findStep,
   type Plan,
-  progressOf,
   readySteps,
   sections,
   shortName,

@@ -1,3 +1,4 @@
+import { progressOf } from "@pi-docket/domain";
 import type { ToolDefinition } from "@earendil-works/pi-coding-agent";
 import type { PlanSession } from "@pi-docket/sessions";
 import {
@@ -5,7 +6,6 @@ import {
   type PlanAction,
   type PlanRequest,
   type PlanTold,
-  progressOf,
   readPlanRequest,
   readySteps,
   type Step,

@@ -1,6 +1,6 @@
 import type { ThemeColor } from "@earendil-works/pi-coding-agent";
-import { oneLine } from "@pi-docket/domain";
-import { type GroupRow, outline, type Plan, progressOf, type StepRow } from "@pi-docket/plan";
+import { oneLine, progressOf } from "@pi-docket/domain";
+import { type GroupRow, outline, type Plan, type StepRow } from "@pi-docket/plan";
 import type { Host } from "../host";
 import { count, type Look, lookOf, LOOKS, remarksOn } from "./listing";
 

@@ -6,7 +6,6 @@ import {
   type Status,
   type Todo,
   TodoError,
-  unsetFields,
   type UpdateInput,
 } from "@pi-docket/domain";
 import {
@@ -92,8 +91,11 @@ function refuseFilters({ args }: Request, ...taken: string[]): void {
   if (filter) throw new TodoError("INVALID", `${args.action} picks its own todos, and does not take ${filter}.`);
 }
 
-const changed = (verb: string, { todos, ready }: Changed, text = changedText(verb, { todos, ready })) =>
-  answer(text, { todo: todos[0], todos, ready }, [...todos, ...ready]);
+const changed = (
+  verb: string,
+  { todos, ready }: Omit<Changed, "changes">,
+  text = changedText(verb, { todos, ready }),
+) => answer(text, { todo: todos[0], todos, ready }, [...todos, ...ready]);
 
 const withNotes = (result: Answer, text: string): Answer => ({ ...result, text: `${result.text}\n${text}` });
 
@@ -144,7 +146,11 @@ function add(request: Request): Answer {
 
 function update(request: Request): Answer {
   const { backlog, args } = request;
-  const patch = { ...unsetFields(args.unset ?? []), ...pick(args, FIELDS), ...(args.text && { note: args.text }) };
+  const patch = {
+    ...(args.unset && { unset: args.unset }),
+    ...pick(args, FIELDS),
+    ...(args.text && { note: args.text }),
+  };
   const names = Object.keys(patch);
   required(request, `a field to change: ${FIELDS.join(", ")} or unset`, names[0]);
   const result = backlog.updateMany(idsOf(request), { ...patch, force: args.force });

@@ -11,7 +11,7 @@ import {
   parseWord,
   PRIORITIES,
   TodoError,
-  UNSETTABLE,
+  CLEARABLE,
   unwrapJson,
 } from "@pi-docket/domain";
 import { BOXES } from "@pi-docket/policy";
@@ -191,7 +191,7 @@ export function repairArguments(input: unknown, planTool: string): Parameters {
 
   // A blank is only filler, unless it is all that an update says.
   const [only, ...others] = renamed(given).filter(([name]) => !["action", "id", "force"].includes(name));
-  const cleared = UNSETTABLE.find((name) => name === only?.[0] && isUnused(name, only[1]));
+  const cleared = CLEARABLE.find((name) => name === only?.[0] && isUnused(name, only[1]));
   return (
     args.action === "update" && cleared && others.length === 0 ? { ...args, unset: [cleared] } : args
   ) as Parameters;

@@ -19,7 +19,7 @@ const FIELDS = [
   "source",
 ] as const;
 
-const reported = (verb: string, changed: Changed): Output => ({
+const reported = (verb: string, changed: Omit<Changed, "changes">): Output => ({
   text: changedText(verb, changed),
   json: todosJson(changed.todos),
 });

@@ -1,4 +1,4 @@
-import { asWords, explain, TodoError, unsetFields, type UpdateInput } from "@pi-docket/domain";
+import { asWords, explain, TodoError, type UpdateInput } from "@pi-docket/domain";
 import { decodeText } from "@pi-docket/storage";
 import type { Flags } from "../flags";
 import { type Call, usageError } from "../verb";
@@ -26,7 +26,7 @@ export async function fieldsOf(call: Call): Promise<UpdateInput> {
     removeBlockedBy: wordsOf("remove-blocked-by", flags["remove-blocked-by"]),
   };
   const given = Object.entries(fields).filter(([, value]) => value !== undefined);
-  return { ...unsetFields(wordsOf("unset", flags.unset) ?? []), ...Object.fromEntries(given) };
+  return { ...(flags.unset && { unset: wordsOf("unset", flags.unset) }), ...Object.fromEntries(given) };
 }
 
 /** Lets the person write in an editor, and saves the result. If saving fails, the error gives the text back. */
