@@ -1,8 +1,16 @@
 import { isObject, joinLines } from "@pi-docket/domain";
 import { FAILSAFE_SCHEMA, load } from "js-yaml";
 
-/** Its first entry is a key, which tells it from a checklist between two rules. */
-const FRONT_MATTER = /^\s*---[ \t]*\n((?:#.*\n|\n)*[^\s:-][^\n:]*:[^]*?\n)(?:---|\.\.\.)[ \t]*(?=\n|$)/;
+const OPENING = /^\s*---[ \t]*\n/;
+const CLOSING = /\n(?:---|\.\.\.)[ \t]*(?=\n|$)/;
+const KEY = /^[^\s:-][^:]*:/;
+
+/** Front matter starts with a key, which tells it from a checklist between two rules. */
+function startsWithKey(yaml: string): boolean {
+  const lines = yaml.split("\n");
+  const firstEntry = lines.find((line) => line && !line.startsWith("#"));
+  return KEY.test(firstEntry ?? "");
+}
 
 function titleIn(yaml: string): string | undefined {
   try {
@@ -15,7 +23,11 @@ function titleIn(yaml: string): string | undefined {
 
 /** The text with its front matter blanked, so that lines keep their numbers, and the title declared there. */
 export function splitFrontMatter(text: string): { body: string; title?: string } {
-  const [whole, yaml] = FRONT_MATTER.exec(text) ?? [];
-  if (!whole || !yaml) return { body: text };
-  return { body: whole.replace(/[^\n]/g, "") + text.slice(whole.length), title: titleIn(yaml) };
+  const start = OPENING.exec(text)?.[0].length;
+  const closing = start && CLOSING.exec(text.slice(start));
+  if (!start || !closing) return { body: text };
+  const yaml = text.slice(start, start + closing.index);
+  if (!startsWithKey(yaml)) return { body: text };
+  const end = start + closing.index + closing[0].length;
+  return { body: text.slice(0, end).replace(/[^\n]+/g, "") + text.slice(end), title: titleIn(yaml) };
 }

@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { loadChecklist, NO_PLAN, ticksToSave, todosFor, updateSteps, withMarks } from ".";
+import { loadChecklist, NO_PLAN, planFromWidgetState, ticksToSave, todosFor, updateSteps, withMarks } from ".";
 import { parseChecklist } from "./markdown";
 
 const load = (text, plan = NO_PLAN, path = "/p/tasks.md") => loadChecklist(plan, parseChecklist(text), "k", path);
@@ -25,6 +25,28 @@ describe("load", () => {
       expect(statuses(plan)).toEqual(["a open", "b done", "c open"]);
   });
 
+  test("the checklist behind todo-widget's state keeps its 6 of 7, whatever ids the widget made", () => {
+    const long = "Move the billing service's nightly export job to the new queue";
+    const titles = ["Plan", "Señal única", `${long} in staging`, `${long} in production`, "Test", "Test", `${long}!`];
+    const widgetSlug = (text) =>
+      text
+        .toLowerCase()
+        .replace(/[^a-z0-9]+/g, "-")
+        .slice(0, 80);
+    const tasks = titles.map((title, index) => ({
+      id: `move:${widgetSlug(title)}`,
+      title,
+      state: index === 5 ? "pending" : "done",
+    }));
+    const taken = planFromWidgetState({ projectTitle: "T", groups: [{ id: "move", title: "Move", tasks }] }, "k");
+    const before = update(taken, { title: "Announce", blockedBy: [taken.steps[5].id] });
+
+    const { plan, dropped } = load(`# T\n## Move\n${titles.map((title) => `- [ ] ${title}\n`).join("")}`, before);
+    expect(plan.steps.map(({ status }) => status).join(" ")).toBe("done done done done done open done open");
+    expect(plan.steps.at(-1).blockedBy).toEqual(["move:test-2"]);
+    expect(dropped).toEqual([]);
+  });
+
   test("a text with no steps is refused with the reason", () => {
     expect(() => load("[ ] A\n[ ] B")).toThrow("2 have no bullet");
   });
@@ -42,6 +64,12 @@ describe("save", () => {
     expect(() => save(worked, `${TEXT}- [ ] D\n`)).toThrow("have changed");
     expect(() => save(worked, TEXT.replace("A", "A!"))).toThrow("have changed");
     expect(save(worked, TEXT.replace("\n", "\n\nSome prose.\n\n")).text).toContain("prose.\n\n- [x] A");
+  });
+
+  test("refuses a list of plain bullets, and saves once they have checkboxes", () => {
+    const plan = update(load("- Read [the guide](x)\n- B\n").plan, { id: "b", status: "done" });
+    expect(() => save(plan, "- Read [the guide](x)\n- B\n")).toThrow("has no checkboxes to tick");
+    expect(save(plan, "- [ ] Read [the guide](x)\n- [ ] B\n").text).toBe("- [ ] Read [the guide](x)\n- [x] B\n");
   });
 
   test("changes nothing but the ticks, in any layout", () => {

@@ -1,5 +1,5 @@
 import { hashText, TodoError } from "@pi-docket/domain";
-import type { Checklist, ChecklistItem } from "./checklist";
+import { type Checklist, type ChecklistItem, shortHeading } from "./checklist";
 import {
   assertStepCount,
   idAfter,
@@ -25,11 +25,26 @@ export const outlineOf = ({ items }: Checklist): number =>
 
 /** Tools give every checklist the same title, so two files are never the same plan. */
 const continues = ({ title, source }: Plan, checklist: Checklist, path?: string) =>
-  title === checklist.title && (source && path ? source.path === path : title !== undefined);
+  shortHeading(title) === checklist.title && (source && path ? source.path === path : title !== undefined);
+
+/**
+ * The step that each item already is, by the item's id. Its group and words count before its id, because todo-widget
+ * makes other ids from the same checklist.
+ */
+function knownSteps(items: ChecklistItem[], steps: Step[]): Map<string, Step> {
+  const wording = ({ group, title }: Step | ChecklistItem) => JSON.stringify([shortHeading(group), title]);
+  const alike = new Map<string, Step[]>(steps.map((step) => [wording(step), []]));
+  for (const step of steps) if (step.tick) alike.get(wording(step))?.push(step);
+  const known = new Map<string, Step>();
+  for (const item of items) {
+    const step = alike.get(wording(item))?.shift() ?? lookupIn(steps)(item.id);
+    if (step?.title === item.title) known.set(item.id, step);
+  }
+  return known;
+}
 
 /** Whichever side changed a status since the checklist was last read has its way. */
-function stepFrom({ id, title, status: tick, depth, group, notes }: ChecklistItem, known?: Step): Step {
-  const same = known?.title === title ? known : undefined;
+function stepFrom({ id, title, status: tick, depth, group, notes }: ChecklistItem, same?: Step): Step {
   const keepsStatus = same && (same.status === tick || (same.tick ?? "open") === tick);
   const progress = keepsStatus ? same : { ...same, status: tick, evidence: undefined, unverified: undefined };
   return tidy({ ...progress, id, title, tick, depth, group, notes: notes ?? same?.notes });
@@ -46,14 +61,20 @@ export function loadChecklist(current: Plan, checklist: Checklist, newKey: strin
         : "";
     throw new TodoError("INVALID", `The checklist has no steps${why}. A step is a line like "- [ ] Title".`);
   }
+  assertStepCount(items.length);
   const base = continues(current, checklist, path) ? current : { ...NO_PLAN, key: path ? `${path}#${title}` : newKey };
-  const loaded = items.map((item) => stepFrom(item, lookupIn(base.steps)(item.id)));
+  const known = knownSteps(items, base.steps);
+  const newIds = new Map([...known].map(([id, step]) => [step.id, id]));
+  const newId = (id: string) => newIds.get(id) ?? id;
+  const loaded = items.map((item) => stepFrom(item, known.get(item.id)));
   const added = base.steps.filter(({ id, tick }) => !tick && !lookupIn(loaded)(id));
-  const steps = withoutLooseEdges([...loaded, ...added]);
+  const steps = withoutLooseEdges(
+    [...loaded, ...added].map((step) => tidy({ ...step, blockedBy: step.blockedBy?.map(newId) })),
+  );
   assertStepCount(steps.length);
   const source = path ? { path, outline: outlineOf(checklist) } : base.source;
   // A step that is added later must not take the number of one in the checklist.
   const nextId = idAfter([...steps, ...loaded.map((step) => ({ id: numberOf(step) }))], base.nextId);
-  const dropped = unfinished(current.steps).filter((step) => lookupIn(steps)(step.id)?.title !== step.title);
+  const dropped = unfinished(current.steps).filter((step) => lookupIn(steps)(newId(step.id))?.title !== step.title);
   return { plan: { ...base, title, source, nextId, steps }, dropped, oddMarkers, skipped };
 }

@@ -57,6 +57,11 @@ test("a Kiro task keeps its detail bullets as notes", () => {
   ]);
 });
 
+test("a table within an item is kept in its notes", () => {
+  const table = "| a | b |\n| - | - |\n| 1 | 2 |";
+  expect(parseChecklist(`- [ ] A\n\n${table.replace(/^/gm, "  ")}`).items).toMatchObject([{ notes: table }]);
+});
+
 test("an Obsidian note loads with its callouts, tabs and signs", () => {
   const text =
     "---\ntags: [a]\ntitle: >-\n  Weekly\n  review\n---\n> [!todo]\n> - [>] Call [[Vet]]\n\n- Home\n\t- [x] Mop ✅ 2026-01-02";
@@ -103,7 +108,52 @@ test("checkboxes that are not items are counted, and do not join a title", () =>
     "- [ ] A\n[ ] B\n\n-[x] C\n\n```\n- [ ] D\n```\n\n    - [ ] E\n\n<!-- - [ ] F -->",
   );
   expect(items).toMatchObject([{ title: "A" }]);
-  expect(skipped).toEqual({ inCode: 3, withoutBullet: 2 });
+  expect(skipped).toEqual({ inCode: 3, withoutBullet: 2, plainBullets: 0 });
+});
+
+test("a list with no checkbox is its bullets, nested as they are", () => {
+  const text = "# Chores\n- Mop [the hall](x)\n  Twice\n\n  With soap\n  - Buy soap\n## Later\n1. Dust\n-\n";
+  expect(parseChecklist(text)).toMatchObject({
+    title: "Chores",
+    hasCheckboxes: false,
+    skipped: { plainBullets: 0 },
+    items: [
+      { title: "Mop [the hall](x) Twice", status: "open", depth: 0, notes: "With soap" },
+      { title: "Buy soap", depth: 1 },
+      { id: "later:dust", group: "Later", line: 8 },
+    ],
+  });
+});
+
+test("a plain bullet among checkboxes is counted, unless it is an item's detail", () => {
+  const { items, skipped } = parseChecklist("- [ ] A\n  - a detail\n- Forgot the box\n- [ ]\n- [x] B");
+  expect(items.map(({ title }) => title)).toEqual(["A", "B"]);
+  expect(skipped.plainBullets).toBe(1);
+});
+
+test.each([
+  ["**Bold**, _slanted_ and ***both***.", "Bold, slanted and both."],
+  ["**T7:** Read [the *guide*](https://example.com) ![logo](a.png)", "T7: Read the guide logo"],
+  ["Call `a_*b*_c` at <https://example.com>", "Call a_*b*_c at https://example.com"],
+  ["Fish \\& chips &amp; peas&#10;now", "Fish & chips & peas now"],
+  ["**重要**な修正", "重要な修正"],
+  ...[
+    "Edit __init__.py and snake_case_name",
+    "Lint src/*.ts and lib/*.ts, then **/*.js and **/*.md",
+    "Check 2*3*4",
+    "Return Vec<T> from [P] [[Note]]",
+    "Use ~~MySQL~~ Postgres",
+    "[](https://example.com)x",
+  ].map((text) => [text, text.replace("[](https://example.com)", "")]),
+])("the plain title of %j is %j", (title, plainTitle) => {
+  expect(parseChecklist(`# ${title}\n- [ ] ${title}`)).toMatchObject({ plainTitle, items: [{ title, plainTitle }] });
+});
+
+test("a long heading is cut, and two that differ only past the cut still give different ids", () => {
+  const long = "word ".repeat(12_000);
+  const { title, items } = parseChecklist(`# ${long}\n## ${long}a\n- [ ] A\n## ${long}b\n- [ ] A`);
+  for (const heading of [title, items[0].group]) expect(heading).toMatch(/^[word ]{199}…$/);
+  expect(items[0].id.split(":")[0]).not.toBe(items[1].id.split(":")[0]);
 });
 
 test("more than 2 MB is refused", () => {
@@ -121,7 +171,11 @@ test("a spec-kit list of hundreds of tasks loads without its legend, under its n
   ];
   const phases = [1, 2, 3].flatMap((phase) => [`## Phase ${phase}`, "### Tests ⚠️", ...tasks(phase), "\n---\n"]);
   const { title, items, skipped } = parseChecklist([...head, ...phases].join("\n"));
-  expect([title, items.length, skipped]).toEqual(["Tasks: Finder", 300, { inCode: 0, withoutBullet: 0 }]);
+  expect([title, items.length, skipped]).toEqual([
+    "Tasks: Finder",
+    300,
+    { inCode: 0, withoutBullet: 0, plainBullets: 1 },
+  ]);
   expect(items[200]).toMatchObject({ id: "tests:t30-p-us1-edit-src-a-0-py", group: "Tests ⚠️", status: "done" });
 });
 

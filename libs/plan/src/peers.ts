@@ -16,7 +16,9 @@ function planFrom(records: Fields[], head: Partial<Plan>): Plan {
   for (const { record, id: wanted } of given.slice(0, MAX_STEPS)) {
     const title = joinLines(textOf(record.title ?? record.subject));
     if (!title) continue;
-    const id = wanted && !steps.has(wanted) ? wanted : String(nextId++);
+    const keepsId = wanted && !steps.has(wanted);
+    const id = keepsId ? wanted : String(nextId);
+    if (!keepsId) nextId += 1;
     const step: Step = {
       id,
       title,

@@ -22,8 +22,11 @@ export const unsavedTicks = ({ source, steps }: Plan): number =>
 
 /** What saving the plan to its checklist would write. A tick that was changed only in the file stays. */
 export function ticksToSave(plan: Plan, checklist: Checklist): Saved {
+  const path = oneLine(plan.source?.path ?? "", 300);
+  if (!checklist.hasCheckboxes && checklist.items.length > 0) {
+    throw new TodoError("INVALID", `${path} has no checkboxes to tick. Start each of its bullets with [ ], then save.`);
+  }
   if (plan.source?.outline !== outlineOf(checklist)) {
-    const path = oneLine(plan.source?.path ?? "", 300);
     throw new TodoError(
       "STALE",
       `The steps in ${path} have changed. Load it again, which keeps the progress, then save.`,

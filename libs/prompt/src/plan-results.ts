@@ -65,6 +65,7 @@ export function checklistCaveats({ oddMarkers, skipped }: Pick<Loaded, "oddMarke
     oddMarkers > 0 && `Loaded as open: ${plural(oddMarkers, "step")} with a marker other than [ ], [/] or [x].`,
     skipped.inCode > 0 && `Checkboxes skipped in code or comments: ${skipped.inCode}.`,
     skipped.withoutBullet > 0 && `Checkboxes skipped because they do not start a list item: ${skipped.withoutBullet}.`,
+    skipped.plainBullets > 0 && `Bullets skipped because they have no checkbox: ${skipped.plainBullets}.`,
   ].filter((caveat) => caveat !== false);
 }
 
