@@ -53,7 +53,7 @@ export default ts.config(
   },
   {
     files: ["libs/{domain,policy,registry,plan,prompt}/src/**/*.ts"],
-    ignores: ["**/*.test.ts"],
+    ignores: ["**/*.test.ts", "libs/registry/src/checkout.ts"],
     rules: {
       "no-restricted-imports": ["error", { patterns: [pi, node] }],
       "no-restricted-globals": ["error", "process", "Buffer", "crypto", "performance"],

@@ -1,5 +1,7 @@
 import { type Author, type Config, PERSON } from "@pi-docket/domain";
+import { type Checkout, findCheckout } from "@pi-docket/registry/checkout";
 import { type Intent, openStore, type Store, type Transaction, type View } from "@pi-docket/storage";
+import { needsTying, projectIn, tie } from "./current-project";
 import { awake } from "./waking";
 
 export interface BacklogOptions {
@@ -10,22 +12,44 @@ export interface BacklogOptions {
   actor?: string;
   /** The current project: the default for new todos, and the first concern of `next` and the block. */
   project?: string;
+  /** A folder whose repository gives the current project, when none is named. */
+  cwd?: string;
   /** Whether a unique prefix of 4 or more characters may stand for an id. */
   idPrefixes?: boolean;
 }
 
-export interface Context extends Pick<BacklogOptions, "project" | "idPrefixes"> {
+export interface Context extends Pick<BacklogOptions, "idPrefixes"> {
+  /** Looked up in the registry at each use, so that it follows a rename. In a transaction, use `work.context`. */
+  readonly project?: string;
+  checkout?: Checkout;
   store: Store;
   clock: () => Date;
   actor: string;
 }
 
-export const contextFor = ({ dir, clock = () => new Date(), actor = PERSON, ...rest }: BacklogOptions): Context => ({
-  ...rest,
-  store: openStore(dir),
-  clock,
-  actor,
-});
+export function contextFor(options: BacklogOptions): Context {
+  const { dir, cwd, project, clock = () => new Date(), actor = PERSON, ...rest } = options;
+  const store = openStore(dir);
+  const checkout = cwd === undefined || project !== undefined ? undefined : findCheckout(cwd);
+  const repository = checkout?.repository;
+  return {
+    ...rest,
+    store,
+    clock,
+    actor,
+    checkout,
+    get project() {
+      return repository ? store.read((view) => projectIn(view, repository)) : project;
+    },
+  };
+}
+
+/** Ties the current project to its repository, unless it is already. Undo passes over this change. */
+export function tieProject({ store, clock, actor, checkout }: Context): void {
+  const repository = checkout?.repository;
+  if (repository && store.read((view) => needsTying(view, repository)))
+    store.transact({ actor, op: "repository", automatic: true }, clock, (tx) => tie(tx, repository));
+}
 
 /** A transaction, with who makes it and when. */
 export interface Work extends Author {
@@ -47,8 +71,12 @@ export function change<Result>(
   decide: (work: Work) => Result,
 ): Result {
   const { store, actor, clock } = context;
-  const intent = { actor, ...(typeof op === "string" ? { op } : op) };
-  return store.transact(intent, clock, (tx) => decide({ tx, view: awake(tx, tx.now), context, actor, now: tx.now }));
+  const intent: Intent = { actor, ...(typeof op === "string" ? { op } : op) };
+  if (!intent.automatic) tieProject(context);
+  const fixed = { ...context };
+  return store.transact(intent, clock, (tx) =>
+    decide({ tx, view: awake(tx, tx.now), context: fixed, actor, now: tx.now }),
+  );
 }
 
 /** The config, for work that must not run on defaults that the person may have turned off. */

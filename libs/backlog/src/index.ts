@@ -1,6 +1,6 @@
 export * from "./armory-api";
 export type { NextScope } from "./claims";
-export { type BacklogOptions, change, type Context, contextFor, read } from "./context";
+export { type BacklogOptions, change, type Context, contextFor, read, tieProject } from "./context";
 export { type AddOptions, addTodos, type NewTodo } from "./adding";
 export { assertCapsHold } from "./saving";
 export { archivedTodos, findTodo, storedGraph } from "./lookup";

@@ -1,6 +1,7 @@
 import { type Advice, applyUpdate, explain, type Todo } from "@pi-docket/domain";
 import { type HealthReport, selectForPrune, selectForReap, selectForWaking } from "@pi-docket/policy";
-import { change, type Context } from "./context";
+import { change, type Context, tieProject } from "./context";
+import { isInUse } from "./current-project";
 import { healthWith } from "./projects";
 import { retire } from "./pruning";
 
@@ -48,6 +49,8 @@ export function startUp(context: Context): StartUp {
   let done = NOTHING;
   try {
     store.catchUp();
+    const { project } = context;
+    if (project && store.read((view) => view.projects.get(project) ?? isInUse(view, project))) tieProject(context);
     done = keepHouse(context, (live, now) => ({
       pruned: error ? [] : selectForPrune(live, config, now),
       reaped: error ? [] : selectForReap(live, config, now),

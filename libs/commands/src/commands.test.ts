@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { commandLine, daysAgo } from "@pi-docket/domain";
-import { armoryStore, scratch, writeTodos } from "@pi-docket/e2e";
+import { armoryStore, scratch, writeTodos, repository } from "@pi-docket/e2e";
 import fc from "fast-check";
 import widthOf from "fast-string-width";
 import { backlogAt, complete, runCommand, splitLine } from ".";
@@ -77,7 +77,8 @@ test("a verb on one todo prints that record, and on several the total too", asyn
 
 test("a new todo's project is the repository's, from any subfolder, unless one is given", async () => {
   const cwd = join(scratch(), "harbor", "src");
-  for (const path of [cwd, join(cwd, "../.git")]) mkdirSync(path, { recursive: true });
+  repository(join(cwd, ".."));
+  mkdirSync(cwd);
   const projects = [await json("add A", { cwd }), await json("add B --project ''", { cwd }), await json("add C")];
   expect(projects.map(({ project }) => project)).toEqual(["harbor", "", ""]);
   expect((await run("add a", { cwd })).output).toContain(`Already open with the same title:\n  [${projects[0].id}] A`);
@@ -85,7 +86,7 @@ test("a new todo's project is the repository's, from any subfolder, unless one i
 
 test("a near miss is answered with what was meant", async () => {
   const cwd = join(scratch(), "harbor-api");
-  mkdirSync(join(cwd, ".git"), { recursive: true });
+  repository(cwd);
   const { id } = await json("add Paginate the invoices", { cwd });
   const said = async (line) => Object.values(await run(line)).join();
   expect(await said("done invoices")).toContain(`Did you mean ${id} "Paginate the invoices"?`);

@@ -1,6 +1,5 @@
 import { type Backlog, openBacklog } from "@pi-docket/backlog";
 import { adviceLine, cleanLabel, explain, printable, printableJson, TodoError } from "@pi-docket/domain";
-import { findWorkingTree } from "@pi-docket/storage";
 import { checkOperands, parseWords, textOf, type Word } from "./grammar";
 import { type Output, type Terminal, usageError, type Verb } from "./verb";
 import { findVerb, verbTable } from "./verbs";
@@ -14,8 +13,7 @@ export interface Outcome {
 }
 
 /** The backlog as a person or a model meets it: short ids work, and the project is that of the repository at `cwd`. */
-export const backlogAt = (cwd: string, actor?: string): Backlog =>
-  openBacklog({ actor, project: findWorkingTree(cwd).project, idPrefixes: true });
+export const backlogAt = (cwd: string, actor?: string): Backlog => openBacklog({ actor, cwd, idPrefixes: true });
 
 function ownerOf(owner: string | undefined): string | undefined {
   const name = owner === undefined ? undefined : cleanLabel("owner", owner);
@@ -47,7 +45,7 @@ export async function runCommand(
       backlog,
       terminal,
       operands,
-      flags: flags.project === "." ? { ...flags, project: findWorkingTree(terminal.cwd).project ?? "" } : flags,
+      flags: flags.project === "." ? { ...flags, project: backlog.context().project ?? "" } : flags,
       textFrom: (start) => textOf(words.slice(start)),
     });
     return outcome(result.failed ? 1 : 0, flags.json ? printableJson(result.json) : result.text);

@@ -37,6 +37,8 @@ const projectSchema = () =>
     maxOpen: Type.Union([Type.Number({ minimum: 0 }), Type.Null()]),
     createdAt: Type.String(),
     updatedAt: Type.String(),
+    /** What the project's repository is known by: its remotes, and its folders on each machine. */
+    repositories: Type.Optional(Type.Array(Type.String())),
   });
 
 export type Todo = Type.Static<ReturnType<typeof todoSchema>>;

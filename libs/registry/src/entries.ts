@@ -6,7 +6,9 @@ export function withCap(entry: Project | undefined, name: string, maxOpen: numbe
   return { ...(entry ?? { name, maxOpen, createdAt: at }), maxOpen, updatedAt: at };
 }
 
-/** The entry that stands for `name` after a rename. In a merge the target keeps its cap, or inherits one if it has none. */
+/** The entry that stands for `name` after a rename. A merge has the repositories of both, and the target's cap if it has one. */
 export function renamedEntry(from: Project, into: Project | undefined, name: string, now: Date): Project {
-  return withCap({ ...from, ...into, name }, name, into?.maxOpen ?? from.maxOpen, now);
+  const repositories = [...(into?.repositories ?? []), ...(from.repositories ?? [])];
+  const merged = { ...from, ...into, name, ...(repositories.length > 0 && { repositories }) };
+  return withCap(merged, name, into?.maxOpen ?? from.maxOpen, now);
 }

@@ -1,4 +1,5 @@
 import { type ArchiveSummary, nearest, type Project, type Todo } from "@pi-docket/domain";
+import { isTied } from "./repositories";
 
 export interface ProjectRow {
   name: string;
@@ -46,7 +47,7 @@ const emptyRow = (name: string): ProjectRow => ({
   lastUpdated: "",
 });
 
-/** One row for every project that has a todo or a registry entry, busiest first. */
+/** One row for every project that has a todo or a cap, busiest first. */
 export function projectsOverview({ live, archive, registry }: ProjectState): ProjectsOverview {
   const byName = new Map<string, ProjectRow>();
   const rowOf = (name: string) => {
@@ -60,7 +61,10 @@ export function projectsOverview({ live, archive, registry }: ProjectState): Pro
     if (updatedAt > row.lastUpdated) row.lastUpdated = updatedAt;
   }
   for (const { name, done } of archive.projects) rowOf(name).done += done;
-  for (const { name, maxOpen } of registry) rowOf(name).maxOpen = maxOpen;
+  for (const entry of registry) {
+    const isOnlyTied = isTied(entry) && entry.maxOpen === null;
+    if (!isOnlyTied) rowOf(entry.name).maxOpen = entry.maxOpen;
+  }
   for (const row of byName.values()) row.total = row.open + row.in_progress + row.parked + row.done;
 
   const none = rowOf("");

@@ -23,7 +23,7 @@ import {
   withoutSteps,
   writeSteps,
 } from "@pi-docket/plan";
-import { findWorkingTree, resolvePath } from "@pi-docket/storage";
+import { resolvePath } from "@pi-docket/storage";
 import { checklistText, loadParser, saveTicks, takeWidgetPlan } from "./plan-files";
 import { PlanShelf } from "./plan-shelf";
 
@@ -48,8 +48,8 @@ export class PlanSession {
   private readonly shelf: PlanShelf;
 
   constructor(private readonly options: PlanSessionOptions) {
-    const { root, project } = findWorkingTree(options.cwd);
-    this.context = contextFor({ dir: options.dir, project });
+    this.context = contextFor({ dir: options.dir, cwd: options.cwd });
+    const root = this.context.checkout?.root ?? options.cwd;
     this.shelf = new PlanShelf(this.context.store.dir, root, options.sessionId);
   }
 

@@ -2,7 +2,7 @@ export type { Header } from "./collections";
 export { decodeText, encodingOf, parseJson, tryParse } from "./decode";
 export { attempt, listFolder, readFile, removeFile, sleep, withFile, writeDurably } from "./files";
 export type { Change, Entry, Intent } from "./journal-lines";
-export { findWorkingTree, resolvePath, type WorkingTree } from "./location";
+export { resolvePath } from "./location";
 export { takeLock, withLock } from "./lock";
 export type { StrayTodo } from "./side-files";
 export { openStore, type Store } from "./store";

@@ -9,3 +9,4 @@ export { call, textOf } from "./scripted-model.js";
 export { armoryStore, filesHolding, filesIn, readJson, writeTodos } from "./stores.js";
 export { openPi, openTerminal } from "./terminal.js";
 export { createWorld } from "./world.js";
+export { git, repository } from "./repositories.js";

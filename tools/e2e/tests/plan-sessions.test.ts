@@ -1,6 +1,6 @@
 import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { call, createWorld, fixture, planCall, play, ROOT, stepsOf, updatesIn } from "../src";
+import { call, createWorld, fixture, planCall, play, ROOT, stepsOf, updatesIn, repository } from "../src";
 
 const { write, update, finish, load, read } = planCall;
 const carry = call("plan", { action: "carry" });
@@ -86,7 +86,8 @@ describe("in a working tree", () => {
   test("a titled plan returns once its session has ended, even by a kill, and not after it is finished", async () => {
     const world = await createWorld();
     const subfolder = join(world.sandbox.cwd, "src");
-    for (const folder of [subfolder, join(world.sandbox.cwd, ".git")]) mkdirSync(folder);
+    repository(world.sandbox.cwd);
+    mkdirSync(subfolder);
     const first = await world.startPi();
     await play(world, first, load(SPRING), finish("sow:peas"));
     await first.command("/tasks collapse");
@@ -177,7 +178,7 @@ describe("carry", () => {
 
   test("changes nothing when the project's cap refuses it", async () => {
     const world = await createWorld();
-    mkdirSync(join(world.sandbox.cwd, ".git"));
+    repository(world.sandbox.cwd);
     await world.docket("add", "Already there");
     await world.docket("projects", "cap", "project", "2");
     const pi = await world.startPi();

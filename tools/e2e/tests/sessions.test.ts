@@ -10,6 +10,7 @@ import {
   systemOf,
   textOf,
   updatesIn,
+  repository,
 } from "../src";
 
 const add = (title, fields) => call("todo", { action: "add", title, ...fields });
@@ -133,7 +134,7 @@ describe("after a compaction", () => {
 
 test("over the cap, the block is a summary with this project's first todos, and news still arrives", async () => {
   const { model, sandbox, startPi, docket } = await createWorld();
-  mkdirSync(join(sandbox.cwd, ".git"));
+  repository(sandbox.cwd);
   model.push(
     call("todo", { action: "add", items: Array.from({ length: 35 }, (_, index) => ({ title: `Job ${index}` })) }),
   );

@@ -1,0 +1,21 @@
+import { newKeys, projectOf, type Repository, withKeys } from "@pi-docket/registry";
+import type { Transaction, View } from "@pi-docket/storage";
+
+/** Whether any todo, live or archived, is in the project. */
+export const isInUse = (view: View, name: string): boolean =>
+  view.live.mentioning([name]).some(({ project }) => project === name) ||
+  view.archiveSummary().projects.some((project) => project.name === name);
+
+export const projectIn = (view: View, repository: Repository): string =>
+  projectOf(repository, view.projects.all(), (name) => isInUse(view, name));
+
+export const needsTying = (view: View, repository: Repository): boolean =>
+  newKeys(repository, view.projects.all()).length > 0;
+
+/** Records that the project belongs to the repository, as the repository is now known. */
+export function tie(tx: Transaction, repository: Repository): void {
+  const keys = newKeys(repository, tx.projects.all());
+  if (keys.length === 0) return;
+  const name = projectIn(tx, repository);
+  tx.projects.put(withKeys(tx.projects.get(name), name, keys, tx.now));
+}

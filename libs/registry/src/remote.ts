@@ -1,0 +1,20 @@
+import parseUrl from "parse-url";
+
+/** As git tells them apart: a URL has a colon before any slash, and a drive letter does not count. */
+export const isLocalPath = (url: string): boolean => !/^[^/\\]{2,}:/.test(url);
+
+/**
+ * A remote as `host/owner/name`, the same however its URL is spelled, and without credentials.
+ * Gives nothing for a URL that cannot be read.
+ */
+export function remoteKey(url: string): string | undefined {
+  try {
+    const { resource, protocol, pathname } = parseUrl(url);
+    // Hosts offer SSH under a name of its own, and Azure under another path too.
+    const host = (resource || protocol).replace(/^(www|ssh|altssh)\./i, "");
+    const path = pathname.replace(/^\/v3\/|\/_git\//, "/").replace(/(\.git)?\/*$/i, "");
+    return [host, ...path.split("/")].filter(Boolean).join("/").toLowerCase();
+  } catch {
+    return undefined;
+  }
+}
