@@ -3,8 +3,7 @@ import type { Transaction, View } from "@pi-docket/storage";
 
 /** Whether any todo, live or archived, is in the project. */
 export const isInUse = (view: View, name: string): boolean =>
-  view.live.mentioning([name]).some(({ project }) => project === name) ||
-  view.archiveSummary().projects.some((project) => project.name === name);
+  view.live.inProject(name).length > 0 || view.archiveSummary().projects.some((project) => project.name === name);
 
 export const projectIn = (view: View, repository: Repository): string =>
   projectOf(repository, view.projects.all(), (name) => isInUse(view, name));

@@ -17,7 +17,7 @@ import type { Change, Entry } from "@pi-docket/storage";
 import { change, type Context, type Work } from "./context";
 import { resolveTodo, storedGraph } from "./lookup";
 
-export function activityOf({ seq, at, actor, op, automatic = false, destroyed = [], changes }: Entry): Activity {
+export function activityOf({ seq, at, actor, by, op, automatic = false, destroyed = [], changes }: Entry): Activity {
   const todos = new Map<string, TodoChange>();
   for (const edit of changes) {
     if (edit.in === "projects") continue;
@@ -26,7 +26,7 @@ export function activityOf({ seq, at, actor, op, automatic = false, destroyed = 
     todos.set(edit.key, { id: edit.key, before, after, movedTo: earlier && (edit.after ? "archive" : "live") });
   }
   const projects = changes.filter((edit) => edit.in === "projects").map(({ key }) => key);
-  return { seq, at, actor, op, automatic, destroyed: destroyed.length, todos: [...todos.values()], projects };
+  return { seq, at, actor, by, op, automatic, destroyed: destroyed.length, todos: [...todos.values()], projects };
 }
 
 export interface History {

@@ -5,9 +5,9 @@ import {
   fold,
   type Graph,
   graphOf,
+  idStarts,
   isFinished,
   listSome,
-  linksOf,
   matchPrefix,
   oneLine,
   openBlockers,
@@ -19,14 +19,14 @@ import {
   type UpdateInput,
   waitingAncestor,
 } from "@pi-docket/domain";
-import type { Rows, Transaction, View } from "@pi-docket/storage";
+import type { TodoRows, Transaction, View } from "@pi-docket/storage";
 import type { Context } from "./context";
 
 export const findTodo = ({ live, archive }: View, id: string): Todo | undefined => live.get(id) ?? archive.get(id);
 
 export const graphOfRows = (rows: View["live"]): Graph<Todo> => ({
   get: (id) => rows.get(id),
-  referringTo: (id) => rows.mentioning([id]).filter((todo) => linksOf(todo).includes(id)),
+  referringTo: (id) => rows.referringTo([id]),
 });
 
 /** The live todos, for a question about a few of them. Everything in the archive is finished, and holds nothing back. */
@@ -50,7 +50,7 @@ function titledLike({ live }: View, text: string): string {
 /** Live todos are tried first, so that a short id never costs a read of the archive when it need not. */
 export function resolveTodo(view: View, reference: string, { idPrefixes }: Context): Todo {
   const id = asText("id", reference ?? "").trim();
-  const byPrefix = (rows: Rows<Todo>) => matchPrefix(id, rows.mentioning([...new Set([id, id.toLowerCase()])]));
+  const byPrefix = (rows: TodoRows) => matchPrefix(id, rows.withIdPrefix(...idStarts(id)));
   const todo = findTodo(view, id) ?? (idPrefixes ? (byPrefix(view.live) ?? byPrefix(view.archive)) : undefined);
   if (todo) return todo;
   throw new TodoError("NOT_FOUND", `No todo has the id ${quoted(id)}.${idPrefixes ? titledLike(view, id) : ""}`);

@@ -83,6 +83,8 @@ type UseCases = typeof USE_CASES & { loadStore: typeof loadStore; saveStore: typ
 export type Backlog = BoundAll<UseCases> & {
   /** For the use cases of other libs. */
   context(): Context;
+  /** Runs synchronous calls of this backlog without blocking the event loop on the store's lock. `work` may run twice. */
+  whenFree<Result>(work: () => Result, signal?: AbortSignal): Promise<Result>;
 };
 
 export function bind<Table extends object>(useCases: Table, options: BacklogOptions): BoundAll<Table> {
@@ -97,6 +99,7 @@ export function openBacklog(options: BacklogOptions = {}): Backlog {
   return {
     ...bind(USE_CASES, options),
     context: () => contextFor(options),
+    whenFree: (work, signal) => contextFor(options).store.whenFree(work, signal),
     loadStore: () => loadStore(contextFor(options)),
     saveStore: (copy, saveOptions) => saveStore(contextFor(options), copy, saveOptions),
   };

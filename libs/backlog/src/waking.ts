@@ -26,5 +26,14 @@ export function awake(view: View, now: Date): View {
     const todo = live.get(id);
     return todo && wake(todo);
   }
-  return { ...view, live: { all, get, mentioning: (texts) => live.mentioning(texts).map(wake) } };
+  return {
+    ...view,
+    live: {
+      all,
+      get,
+      referringTo: (ids) => live.referringTo(ids).map(wake),
+      withIdPrefix: (...prefixes) => live.withIdPrefix(...prefixes).map(wake),
+      inProject: (name) => live.inProject(name).map(wake),
+    },
+  };
 }

@@ -25,20 +25,24 @@ export function hashText(text: string): number {
 /** The id that the same origin always gets, so that bringing something in twice adds it once. */
 export const idFromOrigin = (origin: string): string => idFromNumber(hashText(origin));
 
+const stemOf = (prefix: string) => prefix.toLowerCase().replace(/^td-/, "");
+
+/** How the ids start that a typed prefix stands for. */
+export const idStarts = (prefix: string): string[] => [...new Set([PREFIX + stemOf(prefix), prefix])];
+
 /** The one todo whose id starts with `prefix`, with or without `td-`. Refuses an ambiguous prefix. */
 export function matchPrefix<Item extends { id: string; title: string }>(
   prefix: string,
   todos: readonly Item[],
 ): Item | undefined {
-  const stem = prefix.toLowerCase().replace(/^td-/, "");
-  if (stem.length < MIN_PREFIX) {
+  if (stemOf(prefix).length < MIN_PREFIX) {
     throw new TodoError(
       "NOT_FOUND",
       `No todo has the id ${quoted(prefix)}. A prefix needs ${MIN_PREFIX} characters or more.`,
     );
   }
-  const start = PREFIX + stem;
-  const matches = todos.filter(({ id }) => id.startsWith(start) || id.startsWith(prefix));
+  const starts = idStarts(prefix);
+  const matches = todos.filter(({ id }) => starts.some((start) => id.startsWith(start)));
   if (matches.length <= 1) return matches[0];
   const candidates = listSome(matches, 10, ({ id, title }) => `${oneLine(id)} ${quoted(title)}`);
   throw new TodoError("AMBIGUOUS", `${quoted(prefix)} matches several todos: ${candidates}.`);

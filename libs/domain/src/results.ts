@@ -64,6 +64,8 @@ export interface Activity {
   seq: number;
   at: string;
   actor: string;
+  /** A name for the actor that a person can read. */
+  by?: string;
   op: string;
   automatic: boolean;
   /** How many todos a hard prune destroyed. */

@@ -1,13 +1,13 @@
 import type { Edit } from "./collections";
-import type { Rows } from "./table";
+import type { Searchable } from "./rows";
 
 /** A transaction's changes to one document, laid over what it held when the transaction began. */
-export class Draft<Item> implements Rows<Item> {
+export class Draft<Item> implements Searchable<Item> {
   private readonly byKey = new Map<string, Edit<Item>>();
   private merged?: readonly Item[];
 
   constructor(
-    private readonly base: Rows<Item>,
+    private readonly base: Searchable<Item>,
     private readonly keyOf: (record: Item) => string,
   ) {}
 
@@ -21,9 +21,10 @@ export class Draft<Item> implements Rows<Item> {
     return (this.merged ??= this.merge());
   }
 
-  mentioning(texts: readonly string[]): readonly Item[] {
-    const untouched = this.base.mentioning(texts).filter((record) => !this.byKey.has(this.keyOf(record)));
-    return untouched.concat([...this.byKey.values()].flatMap(({ after }) => after ?? []));
+  where(test: (record: Item) => boolean, texts: readonly string[]): Item[] {
+    const untouched = this.base.where(test, texts).filter((record) => !this.byKey.has(this.keyOf(record)));
+    const edited = [...this.byKey.values()].flatMap(({ after }) => after ?? []);
+    return untouched.concat(edited.filter(test));
   }
 
   put(record: Item): Item {

@@ -5,7 +5,7 @@ import { TodoError } from "@pi-docket/domain";
 export const FILE_MODE = 0o600;
 export const TEMP_SUFFIX = ".docket-tmp";
 
-const codeOf = (error: unknown) => (error as NodeJS.ErrnoException).code;
+export const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException).code;
 
 /** Runs file work, and turns a system error into one that names the file and the cause. */
 export function attempt<Result>(verb: string, path: string, work: () => Result): Result {

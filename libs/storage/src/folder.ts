@@ -3,12 +3,21 @@ import { ArchiveIndex } from "./archive-index";
 import { type CollectionName, COLLECTIONS, type Records } from "./collections";
 import { ConfigFile } from "./config-file";
 import { Document } from "./document";
+import { FairLock } from "./fair-lock";
 import { ifPossible, readFile, removeFile, stampOf, writeDurably } from "./files";
 import { Journal } from "./journal";
-import { ifUnlocked, withLock } from "./lock";
 import { Notices } from "./notices";
 
 type Documents = { [Name in CollectionName]: Document<Records[Name]> };
+
+const locks = new Map<string, FairLock>();
+
+/** One for each folder, so that a process never waits for itself. People delete lock files, so there is a hidden spare. */
+function lockOf(dir: string): FairLock {
+  const lock = locks.get(dir) ?? new FairLock(join(dir, "todo.lock"), join(dir, ".todo-guard"));
+  locks.set(dir, lock);
+  return lock;
+}
 
 /** The files of one store, and this process's cache of them. */
 export class Folder {
@@ -17,9 +26,8 @@ export class Folder {
   readonly config: ConfigFile;
   readonly notices: Notices;
   readonly indexPath: string;
-  readonly lockPath: string;
+  readonly lock: FairLock;
   private index?: { version: string; value: ArchiveIndex };
-  private isLocked = false;
 
   constructor(
     readonly dir: string,
@@ -33,7 +41,7 @@ export class Folder {
     this.config = new ConfigFile(dir);
     this.notices = new Notices(dir);
     this.indexPath = join(dir, "todo-archive.index");
-    this.lockPath = join(dir, "todo.lock");
+    this.lock = lockOf(dir);
   }
 
   /** For code that treats every document alike. */
@@ -41,14 +49,9 @@ export class Folder {
     return this.documents[name] as Document<Records[CollectionName]>;
   }
 
-  /** Waits for the store's lock. */
-  locked<Result>(work: () => Result): Result {
-    return withLock(this.lockPath, () => this.holding(work));
-  }
-
   /** Does work that a reader must not wait for: only if the lock is free, or already ours, and the folder writable. */
   ifFree(work: () => void): void {
-    ifPossible(() => (this.isLocked ? work() : ifUnlocked(this.lockPath, () => this.holding(work))));
+    ifPossible(() => this.lock.ifFree(work));
   }
 
   /** Reads the archive only when no saved index matches it. */
@@ -73,14 +76,5 @@ export class Folder {
   dropArchiveIndex(): void {
     this.index = undefined;
     removeFile(this.indexPath);
-  }
-
-  private holding<Result>(work: () => Result): Result {
-    this.isLocked = true;
-    try {
-      return work();
-    } finally {
-      this.isLocked = false;
-    }
   }
 }

@@ -1,11 +1,13 @@
 export type { Header } from "./collections";
 export { decodeText, encodingOf, parseJson, tryParse } from "./decode";
+export { withLock } from "./fair-lock";
 export { attempt, listFolder, readFile, removeFile, sleep, withFile, writeDurably } from "./files";
 export type { Change, Entry, Intent } from "./journal-lines";
+export { JsonDocument } from "./json-document";
 export { resolvePath } from "./location";
-export { takeLock, withLock } from "./lock";
+export { takeLock } from "./lock";
+export type { Rows, TodoRows } from "./rows";
 export type { StrayTodo } from "./side-files";
 export { openStore, type Store } from "./store";
-export type { Rows } from "./table";
 export type { Transaction } from "./transaction";
 export type { View } from "./view";

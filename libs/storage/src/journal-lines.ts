@@ -6,6 +6,8 @@ export type Change = { [Name in CollectionName]: Edit<Records[Name]> & { in: Nam
 /** Who is changing the store, and why. */
 export interface Intent {
   actor: string;
+  /** A name for the actor that a person can read. */
+  by?: string;
   op: string;
   /** Housekeeping, which undo passes over. */
   automatic?: boolean;
@@ -58,7 +60,7 @@ const isChange = (change: unknown) =>
 export const isEntry = (line: unknown): line is Entry =>
   isObject(line) &&
   [line.seq, line.reaped ?? 0].every(isCount) &&
-  [line.at, line.actor, line.op].every((text) => typeof text === "string") &&
+  [line.at, line.actor, line.op, line.by ?? ""].every((text) => typeof text === "string") &&
   (line.destroyed === undefined || Array.isArray(line.destroyed)) &&
   Array.isArray(line.changes) &&
   line.changes.every(isChange);

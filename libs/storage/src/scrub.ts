@@ -51,7 +51,7 @@ export function scrubSideFiles(folder: Folder, destroyed: Destroyed, report: (un
   let failure: Error | undefined;
   const { dir, documents, journal, config, notices, indexPath } = folder;
   const stored = NAMES.flatMap((name) => [documents[name].path, documents[name].backupPath]);
-  const managed = new Set([...stored, journal.path, config.path, notices.path, indexPath]);
+  const managed = new Set([...stored, journal.path, config.path, notices.saved.path, indexPath]);
 
   function scrub(path: string): string[] {
     const stat = lstatSync(path, { throwIfNoEntry: false });

@@ -17,6 +17,7 @@ describe("a transaction", () => {
       "todo-archive.index": 0o600,
       "todo-journal.jsonl": 0o600,
       "todo.lock": 0o600,
+      ".todo-guard": 0o600,
     });
   });
 

@@ -9,7 +9,7 @@ import { locate } from "./location";
 import { isSettled, settle, settleInMemory } from "./recovery";
 import { adoptArmoryAlert, armoryAlertPath, reapedByArmory, type StrayTodo, strayTodos } from "./side-files";
 import { begin, commit, type Transaction } from "./transaction";
-import { ArchiveMoved, type View, viewOf } from "./view";
+import { ArchiveMoved, snapshotOf, type View, viewOf } from "./view";
 
 /** After this many interrupted tries, a reader takes the lock rather than starve. */
 const MAX_READ_TRIES = 20;
@@ -49,11 +49,27 @@ export class Store {
    */
   transact<Result>(intent: Intent, clock: () => Date, decide: (tx: Transaction) => Result): Result {
     return this.exclusively(() => {
-      const tx = begin(viewOf(this.folder), clock());
+      const tx = begin(snapshotOf(this.folder), clock());
       const result = decide(tx);
       commit(this.folder, tx, intent);
       return result;
     });
+  }
+
+  /**
+   * Runs synchronous `work` without blocking the event loop on the store's lock. Work that only reads takes no lock.
+   * Work that needs a lock that is taken is abandoned there, and run again in its turn, so it must have no other
+   * effect before its first change. Calls run in order. An abort ends the wait, with nothing changed.
+   */
+  whenFree<Result>(work: () => Result, signal?: AbortSignal): Promise<Result> {
+    const { lock, notices } = this.folder;
+    let untold: Advice[] = [];
+    return lock.whenFree(() => {
+      // An abandoned run may have taken notices, which nobody then saw.
+      for (const notice of untold) notices.mention(notice);
+      untold = notices.peek();
+      return work();
+    }, signal);
   }
 
   config(): ConfigState {
@@ -61,14 +77,14 @@ export class Store {
   }
 
   updateConfig(change: Parameters<ConfigFile["update"]>[0]): Config {
-    return this.folder.locked(() => this.folder.config.update(change));
+    return this.folder.lock.hold(() => this.folder.config.update(change));
   }
 
   /** Takes in what others have written, and the notices that no session has shown yet. Costs a few `stat`s when there are none. */
   catchUp(): void {
     const { folder } = this;
     folder.journal.refresh();
-    if (isSettled(folder) && !folder.notices.hasSaved() && !stampOf(armoryAlertPath(this.dir))) return;
+    if (isSettled(folder) && !folder.notices.saved.exists() && !stampOf(armoryAlertPath(this.dir))) return;
     this.exclusively(() => {
       adoptArmoryAlert(folder, viewOf(folder));
       folder.notices.claimSaved();
@@ -107,7 +123,7 @@ export class Store {
   }
 
   private exclusively<Result>(work: () => Result): Result {
-    return this.folder.locked(() => {
+    return this.folder.lock.hold(() => {
       for (let tries = 1; ; tries++) {
         settle(this.folder);
         try {

@@ -54,7 +54,8 @@ test("a search of the bytes finds every record that mentions a text, whole and o
   const text = fc.oneof(key, fc.constantFrom("", ",", "]", "{", "}", " "));
   fc.assert(
     fc.property(stored, fc.array(text, { maxLength: 3 }), (records, texts) => {
-      const found = new Table(live, { bytes: serialize(live, { version: 3, updatedAt: AT }, records) }).mentioning(
+      const found = new Table(live, { bytes: serialize(live, { version: 3, updatedAt: AT }, records) }).where(
+        () => true,
         texts,
       );
       const wanted = records.filter(({ notes }) => texts.some((part) => notes.includes(part) && part.isWellFormed()));

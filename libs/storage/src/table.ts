@@ -2,23 +2,17 @@ import { TodoError } from "@pi-docket/domain";
 import type { Collection, Edit, Header } from "./collections";
 import { tryParse } from "./decode";
 import { headerText, recordText, recordTextsWith, serialize, splice } from "./layout";
+import type { Searchable } from "./rows";
 
 /** Past this many searches through the bytes, parsing or writing everything is cheaper. */
 const MAX_SEARCHES = 12;
 const MAX_HITS = 100;
 
-export interface Rows<Item> {
-  all(): readonly Item[];
-  get(key: string): Item | undefined;
-  /** At least the records that have one of `texts` inside a string. It can spare a parse of all the others. */
-  mentioning(texts: readonly string[]): readonly Item[];
-}
-
 /**
  * One version of a document; its content never changes. It holds Docket's own bytes, records, or both, and makes
  * the one from the other only when it must. Records are shared: nobody may change them in place.
  */
-export class Table<Item> implements Rows<Item> {
+export class Table<Item> implements Searchable<Item> {
   private searches = 0;
   private records?: readonly Item[];
 
@@ -51,7 +45,11 @@ export class Table<Item> implements Rows<Item> {
     return text ? this.parse(text, (record) => record as Item) : undefined;
   }
 
-  mentioning(texts: readonly string[]): readonly Item[] {
+  where(test: (record: Item) => boolean, texts: readonly string[]): Item[] {
+    return this.mentioning(texts).filter(test);
+  }
+
+  private mentioning(texts: readonly string[]): readonly Item[] {
     const { bytes, byKey } = this.content;
     if (!bytes || byKey || this.records || (this.searches += texts.length) > MAX_SEARCHES) return this.all();
     const found = texts.map((text) => recordTextsWith(this.collection, bytes, text, MAX_HITS));

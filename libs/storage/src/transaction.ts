@@ -6,15 +6,18 @@ import { ifPossible, type StagedFile } from "./files";
 import type { Folder } from "./folder";
 import type { Change, Entry, Intent } from "./journal-lines";
 import { keepSnapshot } from "./side-files";
-import type { View } from "./view";
+import { type Rows, type Searchable, type TodoRows, todoRows } from "./rows";
+import type { Snapshot, View } from "./view";
+
+type Editable<Item> = Pick<Draft<Item>, "put" | "remove" | "edits">;
 
 /** A view that can be changed. Reads see the transaction's own changes. */
 export interface Transaction extends View {
   /** When the lock was taken. */
   now: Date;
-  live: Draft<Todo>;
-  archive: Draft<Todo>;
-  projects: Draft<Project>;
+  live: TodoRows & Editable<Todo>;
+  archive: TodoRows & Editable<Todo>;
+  projects: Rows<Project> & Editable<Project>;
   /** More for the journal's entry. */
   notes: Pick<Entry, "undoes" | "reaped">;
   /**
@@ -26,12 +29,22 @@ export interface Transaction extends View {
   unclean: string[];
 }
 
-export const begin = (view: View, now: Date): Transaction => ({
-  ...view,
+function editableTodos(base: Searchable<Todo>): Transaction["live"] {
+  const draft = new Draft(base, COLLECTIONS.live.keyOf);
+  return {
+    ...todoRows(draft),
+    put: (todo) => draft.put(todo),
+    remove: (id) => draft.remove(id),
+    edits: () => draft.edits(),
+  };
+}
+
+export const begin = ({ rows, ...rest }: Snapshot, now: Date): Transaction => ({
+  ...rest,
   now,
-  live: new Draft(view.live, COLLECTIONS.live.keyOf),
-  archive: new Draft(view.archive, COLLECTIONS.archive.keyOf),
-  projects: new Draft(view.projects, COLLECTIONS.projects.keyOf),
+  live: editableTodos(rows.live),
+  archive: editableTodos(rows.archive),
+  projects: new Draft(rows.projects, COLLECTIONS.projects.keyOf),
   notes: {},
   unclean: [],
 });

@@ -2,13 +2,14 @@ import type { ArchiveSummary, Project, Todo } from "@pi-docket/domain";
 import type { CollectionName, Records } from "./collections";
 import type { Folder } from "./folder";
 import type { Entry } from "./journal-lines";
-import type { Rows, Table } from "./table";
+import { type Rows, type Searchable, type TodoRows, todoRows } from "./rows";
+import type { Table } from "./table";
 
 /** The store at one instant. Each file is read only when it is asked for. Records are shared: never change one. */
 export interface View {
-  live: Rows<Todo>;
+  live: TodoRows;
   /** During a move, a todo can be here and in `live`. The live one counts. */
-  archive: Rows<Todo>;
+  archive: TodoRows;
   projects: Rows<Project>;
   /** The document as it was read, without a transaction's changes. */
   table(name: CollectionName): Table<Records[CollectionName]>;
@@ -28,13 +29,23 @@ function once<Value>(compute: () => Value): () => Value {
   return () => (value ??= compute());
 }
 
-const lazyRows = <Item>(rows: () => Rows<Item>): Rows<Item> => ({
+const lazyRows = <Item>(rows: () => Searchable<Item>): Searchable<Item> => ({
   all: () => rows().all(),
   get: (key) => rows().get(key),
-  mentioning: (texts) => rows().mentioning(texts),
+  where: (test, texts) => rows().where(test, texts),
 });
 
+/** What a view is made from, and a transaction too. */
+export interface Snapshot extends Omit<View, CollectionName> {
+  rows: { [Name in CollectionName]: Searchable<Records[Name]> };
+}
+
 export function viewOf(folder: Folder): View {
+  const { rows, ...rest } = snapshotOf(folder);
+  return { ...rest, live: todoRows(rows.live), archive: todoRows(rows.archive), projects: rows.projects };
+}
+
+export function snapshotOf(folder: Folder): Snapshot {
   const { documents, journal } = folder;
   const archiveVersion = documents.archive.version();
   const live = once(() => documents.live.read());
@@ -51,9 +62,11 @@ export function viewOf(folder: Folder): View {
   const projects = once(() => documents.projects.read());
   const seq = journal.checkpoint.applied;
   return {
-    live: lazyRows(live),
-    archive: { ...lazyRows(archive), get: (id) => (index().mayHave(id) ? archive().get(id) : undefined) },
-    projects: lazyRows(projects),
+    rows: {
+      live: lazyRows(live),
+      archive: { ...lazyRows(archive), get: (id) => (index().mayHave(id) ? archive().get(id) : undefined) },
+      projects: lazyRows(projects),
+    },
     table: (name) => ({ live, archive, projects })[name](),
     archiveSummary: index,
     seq,
