@@ -6,6 +6,7 @@ import {
   openBacklog as openCore,
 } from "@pi-docket/backlog";
 import { exportFile, exportTodos, importFile, importTodos } from "@pi-docket/exchange";
+import { withPresence } from "@pi-docket/sessions";
 
 const EXCHANGE = { exportTodos, exportFile, importTodos, importFile };
 
@@ -16,6 +17,7 @@ type Internal = "newsFor" | "toldAbout" | "nothingReady" | "reader" | "context";
 export type Backlog = Omit<Core, Internal> & BoundAll<typeof EXCHANGE>;
 
 export function openBacklog(options: BacklogOptions = {}): Backlog {
-  const { newsFor, toldAbout, nothingReady, reader, context, ...stable } = openCore(options);
-  return { ...stable, ...bind(EXCHANGE, options) };
+  const full = withPresence(options);
+  const { newsFor, toldAbout, nothingReady, reader, context, ...stable } = openCore(full);
+  return { ...stable, ...bind(EXCHANGE, full) };
 }

@@ -179,12 +179,12 @@ describe("claims", () => {
     expect(as("two").start(id, { force: true }).owner).toBe("two");
   });
 
-  test("a lapsed claim protects nothing, but ready work comes first", () => {
+  test("a lapsed claim protects nothing, and competes by rank", () => {
     const held = as("one").start(add("Held", { priority: "critical" })).id;
     add("Ready");
     time += 2 * HOUR;
     backlog.note(held, "Is anyone on this?");
-    expect([1, 2, 3].map(() => as("two").next()?.title)).toEqual(["Ready", "Held", undefined]);
+    expect([1, 2, 3].map(() => as("two").next()?.title)).toEqual(["Held", "Ready", undefined]);
   });
 
   test("releasing clears the owner and nothing else", () => {
@@ -193,7 +193,7 @@ describe("claims", () => {
     expect(as(owner).release()).toEqual([rest]);
   });
 
-  test("next keeps to the current project unless asked, and leaves a reaped source's running work alone", () => {
+  test("next keeps to the current project unless asked, and leaves unclaimed work in progress alone", () => {
     add("Theirs", { project: "b" });
     as("library").add({ title: "Run", source: "armory-fleet", status: "in_progress" });
     const here = as("one", { project: "a" });

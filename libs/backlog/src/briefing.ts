@@ -1,7 +1,7 @@
 import { type Digest, remember, type Todo } from "@pi-docket/domain";
 import { backlogUpdate, type Knowledge, openBlock, rowsOf, type Told, toldByBlock } from "@pi-docket/prompt";
 import type { View } from "@pi-docket/storage";
-import { type Context, read } from "./context";
+import { type Context, read, type Scene } from "./context";
 import { activityOf } from "./history";
 import { annotate } from "./lookup";
 import { activeProjects, activeTodos, countActive, readyTodos } from "./orderings";
@@ -16,7 +16,7 @@ function firstInProject(view: View, project: string, now: Date): Todo[] {
 const countOpen = remember((todos: readonly Todo[]) => todos.filter(({ status }) => status === "open").length);
 
 function digestOf(
-  view: View,
+  view: Scene,
   { store, project }: Context,
   now: Date,
   cap = store.config().config.health.activeMaxOpen,

@@ -1,7 +1,8 @@
-import { type Author, type Config, PERSON } from "@pi-docket/domain";
+import { type Author, type Config, PERSON, type Todo } from "@pi-docket/domain";
 import { type Checkout, findCheckout } from "@pi-docket/registry/checkout";
 import { type Intent, openStore, type Store, type Transaction, type View } from "@pi-docket/storage";
 import { needsTying, projectIn, tie } from "./current-project";
+import { byTimeAlone, type OpenPresence, type Presence } from "./presence";
 import { awake } from "./waking";
 
 export interface BacklogOptions {
@@ -16,6 +17,8 @@ export interface BacklogOptions {
   cwd?: string;
   /** Whether a unique prefix of 4 or more characters may stand for an id. */
   idPrefixes?: boolean;
+  /** Who is alive. `@pi-docket/sessions` has the real one. */
+  presence?: OpenPresence;
 }
 
 export interface Context extends Pick<BacklogOptions, "idPrefixes"> {
@@ -25,10 +28,11 @@ export interface Context extends Pick<BacklogOptions, "idPrefixes"> {
   store: Store;
   clock: () => Date;
   actor: string;
+  presence: OpenPresence;
 }
 
 export function contextFor(options: BacklogOptions): Context {
-  const { dir, cwd, project, clock = () => new Date(), actor = PERSON, ...rest } = options;
+  const { dir, cwd, project, clock = () => new Date(), actor = PERSON, presence = byTimeAlone, ...rest } = options;
   const store = openStore(dir);
   const checkout = cwd === undefined || project !== undefined ? undefined : findCheckout(cwd);
   const repository = checkout?.repository;
@@ -37,6 +41,7 @@ export function contextFor(options: BacklogOptions): Context {
     store,
     clock,
     actor,
+    presence,
     checkout,
     get project() {
       return repository ? store.read((view) => projectIn(view, repository)) : project;
@@ -51,18 +56,24 @@ export function tieProject({ store, clock, actor, checkout }: Context): void {
     store.transact({ actor, op: "repository", automatic: true }, clock, (tx) => tie(tx, repository));
 }
 
+/** The store as callers see it, with who is at work on it. */
+export type Scene = View & Presence;
+
+const sceneOf = (view: View, presence: Presence, now: Date): Scene => ({ ...awake(view, now), ...presence });
+
 /** A transaction, with who makes it and when. */
 export interface Work extends Author {
   tx: Transaction;
   /** What `tx` holds, as callers see it. */
-  view: View;
+  view: Scene;
   context: Context;
+  holderOf(todo: Todo): string | undefined;
 }
 
 /** Runs a query on the store as callers see it now. It may run more than once. */
-export function read<Result>({ store, clock }: Context, query: (view: View, now: Date) => Result): Result {
+export function read<Result>({ store, clock, presence }: Context, query: (view: Scene, now: Date) => Result): Result {
   const now = clock();
-  return store.read((view) => query(awake(view, now), now));
+  return store.read((view) => query(sceneOf(view, presence(store, now), now), now));
 }
 
 export function change<Result>(
@@ -70,13 +81,15 @@ export function change<Result>(
   op: string | Omit<Intent, "actor">,
   decide: (work: Work) => Result,
 ): Result {
-  const { store, actor, clock } = context;
-  const intent: Intent = { actor, ...(typeof op === "string" ? { op } : op) };
+  const { store, actor, clock, presence } = context;
+  const name = actor === PERSON ? undefined : presence(store, clock()).agent(actor)?.name;
+  const intent: Intent = { actor, by: name, ...(typeof op === "string" ? { op } : op) };
   if (!intent.automatic) tieProject(context);
   const fixed = { ...context };
-  return store.transact(intent, clock, (tx) =>
-    decide({ tx, view: awake(tx, tx.now), context: fixed, actor, now: tx.now }),
-  );
+  return store.transact(intent, clock, (tx) => {
+    const view = sceneOf(tx, presence(store, tx.now), tx.now);
+    return decide({ tx, view, context: fixed, actor, name, now: tx.now, holderOf: view.holderOf });
+  });
 }
 
 /** The config, for work that must not run on defaults that the person may have turned off. */

@@ -3,14 +3,23 @@ import {
   type Changed,
   isActive,
   oneLine,
+  otherHolder,
+  ownerName,
   type Todo,
   TodoError,
   type UpdateInput,
 } from "@pi-docket/domain";
 import { change, type Context, type Work } from "./context";
 import { resolveTodos, withWholeIds } from "./lookup";
-import { save } from "./saving";
+import { type Revision, save } from "./saving";
 import { takenAlong } from "./taking-along";
+
+function takenFrom(work: Work, revisions: readonly Revision[]): Pick<Changed, "takenFrom"> {
+  const names = revisions.flatMap(({ before, after }) =>
+    before && before.owner !== after.owner && otherHolder(before, work) ? [[before.id, ownerName(before)]] : [],
+  );
+  return names.length > 0 ? { takenFrom: Object.fromEntries(names) } : {};
+}
 
 function revise(
   context: Context,
@@ -29,6 +38,7 @@ function revise(
       todos: named.map(({ after }) => after),
       changes: revisions.map((revision) => ({ id: revision.after.id, ...revision })),
       ready: save(work, revisions),
+      ...takenFrom(work, revisions),
     };
   });
 }

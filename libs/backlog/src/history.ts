@@ -7,10 +7,9 @@ import {
   linksOf,
   oneLine,
   PERSON,
-  type Todo,
   type TodoChange,
   TodoError,
-  withoutUnused,
+  released,
 } from "@pi-docket/domain";
 import { activityHeading } from "@pi-docket/prompt";
 import type { Change, Entry } from "@pi-docket/storage";
@@ -62,8 +61,6 @@ function lastUndoable({ tx, actor }: Work): Entry {
   }
   throw new TodoError("UNDO", actor === PERSON ? "There is nothing to undo." : "You have made no change to undo.");
 }
-
-const released = (todo: Todo) => withoutUnused({ ...todo, owner: undefined });
 
 function reverse(work: Work, edit: Change, isAdded: boolean, refuse: (reason: string) => TodoError): void {
   const changedSince = () => refuse(`${oneLine(edit.key)} has changed since`);

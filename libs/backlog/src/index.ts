@@ -6,6 +6,7 @@ export { assertCapsHold } from "./saving";
 export { archivedTodos, findTodo, storedGraph } from "./lookup";
 export type { History } from "./history";
 export { type Backlog, bind, type BoundAll, openBacklog } from "./open-backlog";
+export type { OpenPresence } from "./presence";
 export type { HardPruned } from "./pruning";
 export { type ListFilter, STATUS_FILTERS } from "./filter";
 export type { StartUp } from "./start-up";

@@ -11,6 +11,7 @@ import {
   matchPrefix,
   oneLine,
   openBlockers,
+  ownerName,
   partsOf,
   progressOf,
   quoted,
@@ -20,7 +21,7 @@ import {
   waitingAncestor,
 } from "@pi-docket/domain";
 import type { TodoRows, Transaction, View } from "@pi-docket/storage";
-import type { Context } from "./context";
+import type { Context, Scene } from "./context";
 
 export const findTodo = ({ live, archive }: View, id: string): Todo | undefined => live.get(id) ?? archive.get(id);
 
@@ -82,8 +83,8 @@ export function archivedTodos({ live, archive }: View, among = archive.all()): T
   return among.filter(({ id }) => !liveIds.has(id));
 }
 
-export function annotate(view: View, todos: readonly Todo[], graph = wholeGraph(view)): Annotations {
-  const annotations: Annotations = { blocked: {}, waiting: {}, progress: {}, archived: [] };
+export function annotate(view: Scene, todos: readonly Todo[], graph = wholeGraph(view)): Annotations {
+  const annotations: Annotations = { blocked: {}, waiting: {}, progress: {}, holders: {}, archived: [] };
   for (const todo of todos) {
     const parts = partsOf(todo.id, graph);
     if (parts.length > 0) annotations.progress[todo.id] = progressOf(parts);
@@ -91,6 +92,7 @@ export function annotate(view: View, todos: readonly Todo[], graph = wholeGraph(
       if (!graph.get(todo.id)) annotations.archived.push(todo.id);
       continue;
     }
+    if (view.holderOf(todo)) annotations.holders[todo.id] = ownerName(todo);
     const blockers = openBlockers(todo, graph);
     if (blockers.length > 0) annotations.blocked[todo.id] = blockers;
     const ancestor = waitingAncestor(todo, graph);

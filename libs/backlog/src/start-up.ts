@@ -2,6 +2,7 @@ import { type Advice, applyUpdate, explain, type Todo } from "@pi-docket/domain"
 import { type HealthReport, selectForPrune, selectForReap, selectForWaking } from "@pi-docket/policy";
 import { change, type Context, tieProject } from "./context";
 import { isInUse } from "./current-project";
+import type { Presence } from "./presence";
 import { healthWith } from "./projects";
 import { retire } from "./pruning";
 
@@ -23,11 +24,15 @@ export interface StartUp extends Housekeeping {
 const NOTHING: Housekeeping = { pruned: [], reaped: [], woken: [] };
 
 /** Takes the lock only when there is work, and chooses again under it: of many sessions starting at once, one does it. */
-function keepHouse(context: Context, select: (live: readonly Todo[], now: Date) => Housekeeping): Housekeeping {
-  const due = context.store.read(({ live }) => select(live.all(), context.clock()));
+function keepHouse(
+  context: Context,
+  select: (live: readonly Todo[], now: Date, presence: Presence) => Housekeeping,
+): Housekeeping {
+  const { store, clock, presence } = context;
+  const due = store.read(({ live }) => select(live.all(), clock(), presence(store, clock())));
   if (Object.values(due).every((todos: Todo[]) => todos.length === 0)) return due;
   return change(context, { op: "housekeeping", automatic: true }, (work) => {
-    const { pruned, reaped, woken } = select(work.tx.live.all(), work.now);
+    const { pruned, reaped, woken } = select(work.tx.live.all(), work.now, work.view);
     if (reaped.length) work.tx.notes.reaped = reaped.length;
     return {
       pruned: pruned.map((todo) => retire(work, todo)),
@@ -51,9 +56,9 @@ export function startUp(context: Context): StartUp {
     store.catchUp();
     const { project } = context;
     if (project && store.read((view) => view.projects.get(project) ?? isInUse(view, project))) tieProject(context);
-    done = keepHouse(context, (live, now) => ({
+    done = keepHouse(context, (live, now, { holderOf }) => ({
       pruned: error ? [] : selectForPrune(live, config, now),
-      reaped: error ? [] : selectForReap(live, config, now),
+      reaped: error ? [] : selectForReap(live, config, now).filter((todo) => !holderOf(todo)),
       woken: selectForWaking(live, now),
     }));
   } catch (failure) {

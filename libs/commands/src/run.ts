@@ -1,5 +1,6 @@
-import { type Backlog, openBacklog } from "@pi-docket/backlog";
+import type { Backlog } from "@pi-docket/backlog";
 import { adviceLine, cleanLabel, explain, printable, printableJson, TodoError } from "@pi-docket/domain";
+import { backlogAt } from "@pi-docket/sessions";
 import { checkOperands, parseWords, textOf, type Word } from "./grammar";
 import { type Output, type Terminal, usageError, type Verb } from "./verb";
 import { findVerb, verbTable } from "./verbs";
@@ -11,9 +12,6 @@ export interface Outcome {
   /** The error, and anything that the person should know about the store. */
   messages: string[];
 }
-
-/** The backlog as a person or a model meets it: short ids work, and the project is that of the repository at `cwd`. */
-export const backlogAt = (cwd: string, actor?: string): Backlog => openBacklog({ actor, cwd, idPrefixes: true });
 
 function ownerOf(owner: string | undefined): string | undefined {
   const name = owner === undefined ? undefined : cleanLabel("owner", owner);

@@ -1,7 +1,9 @@
 import { HOUR } from "./dates";
 import { TodoError } from "./errors";
+import { label, withoutUnused } from "./fields";
 import type { Todo } from "./schemas";
 import { oneLine } from "./text";
+import { isFinished, type Status } from "./vocabulary";
 
 /** The actor when no session or `--owner` is named. */
 export const PERSON = "user";
@@ -10,17 +12,70 @@ export const LIBRARY = "library";
 
 const CLAIM_LIFETIME = 2 * HOUR;
 
-/** Who holds a claim that has not lapsed. */
-export function holderOf(todo: Todo, now: Date): string | undefined {
-  const isFresh = now.getTime() - Date.parse(todo.updatedAt) < CLAIM_LIFETIME;
-  return todo.status === "in_progress" && isFresh ? todo.owner : undefined;
+/** Who makes a change, and when. */
+export interface Author {
+  actor: string;
+  now: Date;
+  /** The actor's readable name, if it is a live agent. Its claims then end with it. */
+  name?: string;
+  /** Who holds a todo. By default its owner, for two hours after the owner last touched it. */
+  holderOf?(todo: Todo): string | undefined;
 }
 
-export function assertNotHeldByOther(todo: Todo, actor: string, now: Date): void {
-  const holder = holderOf(todo, now);
-  if (holder === undefined || holder === actor) return;
-  throw new TodoError(
-    "CLAIMED",
-    `${oneLine(todo.id)} is held by ${oneLine(holder)}. Choose other work, or if they have stopped, use force to take it over.`,
-  );
+/** What to call an actor. A session's id is long, and its end is the part that differs. */
+export function actorName(actor: string, name?: string): string {
+  if (name) return label(name);
+  if (actor === PERSON) return "the user";
+  return /^[\da-f]{8}-[\da-f-]{27}$/.test(actor) ? `session ${actor.slice(-8)}` : label(actor);
+}
+
+export const ownerName = (todo: Todo): string => actorName(todo.owner ?? "", todo.ownerName);
+
+const isRecent = (time: number, now: Date) => now.getTime() - time < CLAIM_LIFETIME;
+
+/** The owner, if it touched the todo, or was active at `activeAt`, in the last two hours. */
+export function holderOf(todo: Todo, now: Date, activeAt = 0): string | undefined {
+  if (todo.status !== "in_progress" || todo.owner === undefined) return undefined;
+  const touchedAt = Date.parse(todo.claimedAt ?? todo.updatedAt);
+  return isRecent(Math.max(touchedAt, activeAt), now) ? todo.owner : undefined;
+}
+
+/** Whether someone may be at work on a todo that nobody ever claimed. */
+export const isUnclaimedWork = (todo: Todo, now: Date): boolean =>
+  todo.owner === undefined && todo.claimedAt === undefined && isRecent(Date.parse(todo.updatedAt), now);
+
+/** `claimedAt` stays, and tells released work from work that was never claimed. */
+export const released = (todo: Todo): Todo => withoutUnused({ ...todo, owner: undefined, ownerName: undefined });
+
+/** The claim's fields after a change that sets `status`, or none. Only its owner's change renews a claim. */
+export function claimAfter(todo: Todo, status: Status | undefined, { actor, name, now }: Author): Partial<Todo> {
+  const isClaiming = status === "in_progress" && actor !== LIBRARY;
+  if (isClaiming) return { owner: actor, ownerName: name, claimedAt: now.toISOString() };
+  if (status) return { owner: undefined, ownerName: undefined, claimedAt: undefined };
+  if (todo.owner === undefined) return {};
+  return { claimedAt: todo.owner === actor ? now.toISOString() : (todo.claimedAt ?? todo.updatedAt) };
+}
+
+/** Who holds the todo, unless that is the author. */
+export function otherHolder(todo: Todo, author: Author): string | undefined {
+  const holder = author.holderOf ? author.holderOf(todo) : holderOf(todo, author.now);
+  return holder === author.actor ? undefined : holder;
+}
+
+const isAgent = (actor: string) => actor !== PERSON && actor !== LIBRARY;
+
+/** Refuses to start a finished todo and, without `force`, to take work from its holder. */
+export function assertMaySetStatus(todo: Todo, status: Status, author: Author, force = false): void {
+  const isStart = status === "in_progress";
+  if (isStart && isFinished(todo) && author.actor !== LIBRARY) {
+    const text = `${oneLine(todo.id)} is ${todo.status}, and cannot be started until it is restored.`;
+    throw new TodoError("INVALID", text, ["restore", todo.id]);
+  }
+  const holder = force ? undefined : otherHolder(todo, author);
+  if (holder === undefined) return;
+  if (isStart || (isAgent(author.actor) && isAgent(holder)))
+    throw new TodoError(
+      "CLAIMED",
+      `${oneLine(todo.id)} is held by ${ownerName(todo)}. Choose other work, or if they have stopped, use force to take it over.`,
+    );
 }

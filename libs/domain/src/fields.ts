@@ -162,6 +162,8 @@ export const FIELDS = {
     merge: "status",
   },
   owner: { mend: mendText, show: label, merge: "status" },
+  ownerName: { label: "held by", mend: mendText, show: label, merge: "status" },
+  claimedAt: { label: "claimed", mend: mendTime, show: localTime, merge: "status" },
   parent: {
     label: "part of",
     input: textParameter({ description: "The todo that this is a part of", valueName: "id", refers: true }),

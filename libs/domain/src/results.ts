@@ -10,6 +10,8 @@ export interface Annotations {
   waiting: Record<string, string>;
   /** For each todo that has parts, how many of them are done. */
   progress: Record<string, Progress>;
+  /** For each todo whose claim holds, its holder's name. */
+  holders: Record<string, string>;
   /** The ids of those that are in the archive. */
   archived: string[];
 }
@@ -42,6 +44,8 @@ export interface Changed {
   changes: TodoChange[];
   /** The todos that this change made ready. */
   ready: Todo[];
+  /** For each todo that was taken out of someone else's hands, their name. */
+  takenFrom?: Record<string, string>;
 }
 
 export interface Renamed {

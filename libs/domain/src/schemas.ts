@@ -26,6 +26,10 @@ const todoSchema = () =>
     blockedBy: Type.Optional(Type.Array(Type.String())),
     parent: Type.Optional(Type.String()),
     owner: Type.Optional(Type.String()),
+    /** The readable name of an owner that is an agent. Such a claim ends when the agent does. */
+    ownerName: Type.Optional(Type.String()),
+    /** When the owner last touched the todo. */
+    claimedAt: Type.Optional(time()),
     due: Type.Optional(time()),
     until: Type.Optional(time()),
     evidence: Type.Optional(Type.String()),

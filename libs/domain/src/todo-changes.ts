@@ -1,4 +1,4 @@
-import { assertNotHeldByOther, holderOf, LIBRARY } from "./claims";
+import { assertMaySetStatus, type Author, claimAfter } from "./claims";
 import { localTime } from "./dates";
 import { dateText, hasArrived } from "./due-dates";
 import { TodoError } from "./errors";
@@ -33,20 +33,13 @@ export interface AddInput extends FieldValues, Pick<UpdateInput, "note"> {
   title: string;
 }
 
-/** Who makes a change, and when. */
-export interface Author {
-  actor: string;
-  now: Date;
-}
-
-function withStatus(todo: Todo, status: Status, { actor, now }: Author): Todo {
+function withStatus(todo: Todo, status: Status, { now }: Author): Todo {
   const finished = isFinished({ status });
   const closedAt = (status === todo.status && todo.closedAt) || now.toISOString();
   return {
     ...todo,
     status,
     closedAt: finished ? closedAt : null,
-    owner: status === "in_progress" && actor !== LIBRARY ? actor : undefined,
     until: status === "parked" ? todo.until : undefined,
     evidence: isFinished(todo) && !finished ? undefined : todo.evidence,
   };
@@ -88,10 +81,10 @@ function withValues(todo: Todo, values: FieldValues, now: Date): Todo {
 }
 
 /** The notes with one more dated, attributed line. */
-function notesWith(notes: string, text: string, { actor, now }: Author): string {
+function notesWith(notes: string, text: string, { actor, name, now }: Author): string {
   const note = asText("text", text ?? "").trim();
   if (!note) throw new TodoError("INVALID", "A note needs some text.");
-  const line = `[${localTime(now.getTime())} ${oneLine(actor)}] ${note.replace(/\r?\n/g, "\n  ")}`;
+  const line = `[${localTime(now.getTime())} ${oneLine(name ?? actor)}] ${note.replace(/\r?\n/g, "\n  ")}`;
   return notes ? `${notes}\n${line}` : line;
 }
 
@@ -101,17 +94,15 @@ export const isWoken = ({ status, until }: Todo, now: Date): boolean =>
 
 /** The todo after a patch. Checks what can be checked on one todo: links and caps are the caller's part. */
 export function applyUpdate(todo: Todo, patch: UpdateInput, author: Author): Todo {
-  const { actor, now } = author;
+  const { now } = author;
   const status = statusAsked(patch);
-  if (status === "in_progress" && !patch.force) assertNotHeldByOther(todo, actor, now);
+  if (status) assertMaySetStatus(todo, status, author, patch.force);
 
   const next = withValues(status ? withStatus(todo, status, author) : todo, valuesOf(todo, patch), now);
   if (patch.until && isWoken(next, now))
     throw new TodoError("INVALID", `until: ${dateText(next.until ?? "")} has already come. Give a later date.`);
-  // Otherwise someone else's edit would bring a lapsed claim back to life.
-  if (!status && todo.owner !== actor && todo.status === "in_progress") next.owner = holderOf(todo, now);
   if (patch.note !== undefined) next.notes = notesWith(next.notes, patch.note, author);
-  return withoutUnused({ ...next, updatedAt: now.toISOString() });
+  return withoutUnused({ ...next, ...claimAfter(todo, status, author), updatedAt: now.toISOString() });
 }
 
 export const createTodo = (id: string, input: AddInput, author: Author): Todo =>

@@ -1,14 +1,12 @@
 import {
   type Annotations,
   blockersIn,
-  holderOf,
   isActive,
   isOverdue,
   LIMITS,
   listSome,
   localDay,
   oneLine,
-  PERSON,
   type Todo,
 } from "@pi-docket/domain";
 
@@ -21,9 +19,7 @@ export interface Reader {
 export const label = (text: string): string => oneLine(text, LIMITS.label);
 export const idAndTitle = ({ id, title }: Todo): string => `[${label(id)}] ${oneLine(title)}`;
 
-/** A session's id is long, and its end is the part that differs. */
-export const actorName = (actor: string): string =>
-  /^[\da-f]{8}-[\da-f-]{27}$/.test(actor) ? `session ${actor.slice(-8)}` : actor === PERSON ? "the user" : label(actor);
+export { actorName } from "@pi-docket/domain";
 
 const MARKS = { open: "○", in_progress: "⏵", blocked: "⊘", parked: "‖", done: "✓", cancelled: "✗" };
 export type Standing = keyof typeof MARKS;
@@ -37,12 +33,12 @@ export function statusMark(todo: Todo, annotations: Annotations): { standing: St
 /** Short notes on a todo's dates, blockers and claim. There are none for a todo that has none of these. */
 export function remarks(todo: Todo, annotations: Annotations, { actor, now }: Reader): string[] {
   const blockers = blockersIn(annotations, todo);
-  const holder = holderOf(todo, now);
+  const holder = todo.owner && annotations.holders[todo.id];
   return [
     todo.due && isActive(todo) && `${isOverdue(todo, now) ? "overdue since" : "due"} ${localDay(todo.due)}`,
     todo.until && `until ${localDay(todo.until)}`,
     blockers.length > 0 && `⊘ blocked by ${listSome(blockers, 3, label)}`,
-    holder !== undefined && holder !== actor && `held by ${actorName(holder)}`,
+    holder && todo.owner !== actor && `held by ${holder}`,
   ].filter((remark) => typeof remark === "string");
 }
 

@@ -26,6 +26,7 @@ import {
 import { resolvePath } from "@pi-docket/storage";
 import { checklistText, loadParser, saveTicks, takeWidgetPlan } from "./plan-files";
 import { PlanShelf } from "./plan-shelf";
+import { withPresence } from "./presence";
 
 type By = Cause["by"];
 
@@ -48,7 +49,7 @@ export class PlanSession {
   private readonly shelf: PlanShelf;
 
   constructor(private readonly options: PlanSessionOptions) {
-    this.context = contextFor({ dir: options.dir, cwd: options.cwd });
+    this.context = contextFor(withPresence({ dir: options.dir, cwd: options.cwd }));
     const root = this.context.checkout?.root ?? options.cwd;
     this.shelf = new PlanShelf(this.context.store.dir, root, options.sessionId);
   }

@@ -5,7 +5,7 @@ export { attempt, listFolder, readFile, removeFile, sleep, withFile, writeDurabl
 export type { Change, Entry, Intent } from "./journal-lines";
 export { JsonDocument } from "./json-document";
 export { resolvePath } from "./location";
-export { takeLock } from "./lock";
+export { isLocked, takeLock } from "./lock";
 export type { Rows, TodoRows } from "./rows";
 export type { StrayTodo } from "./side-files";
 export { openStore, type Store } from "./store";

@@ -1,14 +1,14 @@
 // The kernel's file locks. The kernel frees one when its holder dies, and keeps it while the holder sleeps.
 import { closeSync, existsSync, openSync } from "node:fs";
 import { dirname } from "node:path";
-import { attempt, codeOf, createFolder, FILE_MODE } from "./files";
+import { attempt, codeOf, createFolder, FILE_MODE, withFile } from "./files";
 import { native } from "./native";
 
 export type Release = () => void;
 
-function tryLock(fd: number): boolean {
+function tryLock(fd: number, exclusive = true): boolean {
   try {
-    native().tryLock(fd, 0, 0, true);
+    native().tryLock(fd, 0, 0, exclusive);
     return true;
   } catch (error) {
     if (codeOf(error) === "EAGAIN") return false;
@@ -46,4 +46,16 @@ export function takeLocks(paths: readonly string[]): Release | undefined {
   } finally {
     if (held.length < paths.length) release();
   }
+}
+
+/** Whether someone holds the lock. It creates no file, and two who ask at once do not see each other. */
+export function isLocked(path: string): boolean {
+  return attempt("read", path, () => {
+    try {
+      return withFile(path, "r", (fd) => !tryLock(fd, false));
+    } catch (error) {
+      if (codeOf(error) === "ENOENT") return false;
+      throw error;
+    }
+  });
 }

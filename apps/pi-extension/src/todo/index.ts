@@ -7,7 +7,7 @@ import { registerTodoCommand } from "./command";
 import { installBlock } from "./open-block";
 import { todoTool } from "./tool";
 
-/** The `todo` tool, `/todo`, the block, and the backlog's part in a session's start and end. */
+/** The `todo` tool, `/todo`, the block, and the backlog's part in a session's start. */
 export function installBacklog(extension: Extension): Informant<Told> {
   const { pi } = extension;
 
@@ -24,10 +24,6 @@ export function installBacklog(extension: Extension): Informant<Told> {
       lines: startNotice(startUp, backlog.config(), extension.program),
       isWarning: startUp.notices.length > 0,
     };
-  });
-
-  pi.on("session_shutdown", async ({ reason }, ctx) => {
-    if (reason !== "reload") await extension.guarded(ctx, () => modelBacklog(ctx).release());
   });
 
   return installBlock(extension);
