@@ -4,11 +4,12 @@ export { type BacklogOptions, change, type Context, contextFor, read, tieProject
 export { type AddOptions, addTodos, type NewTodo } from "./adding";
 export { assertCapsHold } from "./saving";
 export { archivedTodos, findTodo, storedGraph } from "./lookup";
+export { type FilePlace, placeOf } from "./file-place";
 export type { History } from "./history";
 export { type Backlog, bind, type BoundAll, openBacklog } from "./open-backlog";
 export type { OpenPresence } from "./presence";
 export type { HardPruned } from "./pruning";
-export { type ListFilter, STATUS_FILTERS } from "./filter";
+export { filterFor, type ListFilter, STATUS_FILTERS } from "./filter";
 export type { StartUp } from "./start-up";
 export type { Checkup } from "./upkeep";
 export type { SaveStoreOptions, Store } from "./whole-store";

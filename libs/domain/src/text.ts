@@ -40,16 +40,16 @@ export function oneLine(text: string, max: number = LIMITS.title): string {
 export const quoted = (value: unknown): string =>
   typeof value === "string" ? `"${oneLine(value)}"` : oneLine(JSON.stringify(value) ?? String(value));
 
-/** Free text as a title and notes. A first line that is too long is cut at a space, and the notes keep all of it. */
-export function splitTitle(text: string): { title: string; notes: string } {
+/** Free text as a title and notes. A first line that is too long is cut at a space and marked; the notes keep all of it. */
+export function splitTitle(text: string, cutMark = ""): { title: string; notes: string } {
   const whole = text.trim();
   const [first = ""] = whole.split(LINE_BREAK, 1);
   const line = first.trim();
   if (!isLongerThan(line, LIMITS.title))
     return { title: line || "(untitled)", notes: whole.slice(first.length).trim() };
-  const head = firstCharacters(line, LIMITS.title);
+  const head = firstCharacters(line, LIMITS.title - cutMark.length);
   const space = head.lastIndexOf(" ");
-  return { title: space > 0 ? head.slice(0, space).trimEnd() : head, notes: whole };
+  return { title: (space > 0 ? head.slice(0, space).trimEnd() : head) + cutMark, notes: whole };
 }
 
 const STROKED: Record<string, string> = { ø: "o", ł: "l", đ: "d", ı: "i", ß: "ss", æ: "ae", œ: "oe", ς: "σ" };

@@ -1,4 +1,5 @@
-import { type AddInput, idFromOrigin, splitTitle, type Todo } from "@pi-docket/domain";
+import { type AddInput, splitTitle, type Todo } from "@pi-docket/domain";
+import { checklistIds, type ChecklistPlace, stepTodoId } from "./checklist-ids";
 import { lookupIn, type Plan, type Step } from "./plan";
 
 export interface Carried {
@@ -9,11 +10,24 @@ export interface Carried {
   closed: Todo[];
 }
 
+/** Where the todos go. */
+export interface Destination extends Omit<ChecklistPlace, "title"> {
+  isStored(id: string): boolean;
+}
+
+/** A step from a checklist's file is the todo that importing the file gives. */
+function todoIdOf(plan: Plan, step: Step, destination?: Destination): string {
+  const ownId = stepTodoId(plan.key, step);
+  if (!destination?.file || !step.tick) return ownId;
+  const ids = checklistIds({ ...destination, title: plan.title }, step);
+  return [...ids, ownId].find(destination.isStored) ?? ids[0];
+}
+
 /** Some steps as todos. A step always gets the same id, so that carrying it again, from any branch, adds nothing. */
-export function todosFor(plan: Plan, steps: Step[]): (AddInput & { id: string })[] {
-  const idOf = ({ id, title }: Step) => idFromOrigin(JSON.stringify(["plan", plan.key, id, title]));
+export function todosFor(plan: Plan, steps: Step[], destination?: Destination): (AddInput & { id: string })[] {
+  const idOf = (step: Step) => todoIdOf(plan, step, destination);
   return steps.map((step) => {
-    const { title, notes: overflow } = splitTitle(step.title);
+    const { title, notes: overflow } = splitTitle(step.title, "…");
     const facts = Object.entries({
       Plan: plan.title,
       Group: step.group,

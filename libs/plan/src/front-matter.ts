@@ -22,12 +22,12 @@ function titleIn(yaml: string): string | undefined {
 }
 
 /** The text with its front matter blanked, so that lines keep their numbers, and the title declared there. */
-export function splitFrontMatter(text: string): { body: string; title?: string } {
+export function splitFrontMatter(text: string): { body: string; yaml?: string; title?: string } {
   const start = OPENING.exec(text)?.[0].length;
   const closing = start && CLOSING.exec(text.slice(start));
   if (!start || !closing) return { body: text };
   const yaml = text.slice(start, start + closing.index);
   if (!startsWithKey(yaml)) return { body: text };
   const end = start + closing.index + closing[0].length;
-  return { body: text.slice(0, end).replace(/[^\n]+/g, "") + text.slice(end), title: titleIn(yaml) };
+  return { body: text.slice(0, end).replace(/[^\n]+/g, "") + text.slice(end), yaml, title: titleIn(yaml) };
 }

@@ -2,6 +2,7 @@ export * from "./arguments";
 export * from "./carry";
 export * from "./changes";
 export { assertChecklistSize, type Checklist, type ChecklistItem } from "./checklist";
+export { checklistIds, checklistKey, type ChecklistPlace, idInFile } from "./checklist-ids";
 export * from "./folding";
 export * from "./history";
 export { loadChecklist, type Loaded } from "./load";

@@ -5,7 +5,7 @@ import { splitFrontMatter } from "./front-matter";
 import { blocksOf, linesOf } from "./markdown-blocks";
 import { createPlainText } from "./plain-text";
 
-export type { Checklist, ChecklistItem };
+export { type Checklist, type ChecklistItem, splitFrontMatter };
 
 // Any sign is a marker, but no letter except x: "[P]" is a label. Kiro puts "*" after an optional task's box.
 const CHECKBOX = /^\[ *(?! )([xX]|[^\p{L}\p{N}\s[\]])?\ufe0f? *\](?![([:])(?:\\?\*(?=\s))?/u;

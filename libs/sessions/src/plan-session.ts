@@ -1,4 +1,4 @@
-import { addTodos, type Context, contextFor, findTodo } from "@pi-docket/backlog";
+import { addTodos, type Context, contextFor, findTodo, placeOf } from "@pi-docket/backlog";
 import { type Config, isFinished, TodoError } from "@pi-docket/domain";
 import {
   advance,
@@ -128,7 +128,11 @@ export class PlanSession {
     const steps = unfinished(ids.length > 0 ? [...new Set(ids.map((id) => findStep(this.plan, id)))] : this.plan.steps);
     if (steps.length === 0) return { steps, added: [], closed: [] };
     const context = by === "model" ? { ...this.context, actor: this.options.sessionId } : this.context;
-    const todos = todosFor(this.plan, steps);
+    const { source } = this.plan;
+    const place = { project: context.project ?? "", file: source && placeOf(context, source.path) };
+    const todos = context.store.read((view) =>
+      todosFor(this.plan, steps, { ...place, isStored: (id) => findTodo(view, id) !== undefined }),
+    );
     const added = addTodos(context, todos, { op: "carry" });
     const closed = context.store.read((view) => todos.flatMap(({ id }) => findTodo(view, id) ?? []).filter(isFinished));
     this.commit(withoutSteps(this.plan, steps), by, "carry");

@@ -1,0 +1,20 @@
+import { dirname, relative } from "node:path";
+import { findCheckout } from "@pi-docket/registry/checkout";
+import type { Context } from "./context";
+import { projectIn } from "./current-project";
+
+export interface FilePlace {
+  path: string;
+  /** Tells the file from every other. It is the same in every clone and worktree of a repository. */
+  key: string;
+  /** Its path from the root of its repository, if it is in one. */
+  inRepository?: string;
+}
+
+export function placeOf({ store }: Context, path: string): FilePlace {
+  const { root, repository } = findCheckout(dirname(path));
+  if (!repository) return { path, key: path };
+  const project = store.read((view) => projectIn(view, repository));
+  const inRepository = relative(root, path).replaceAll("\\", "/");
+  return { path, key: `${project}:${inRepository}`, inRepository };
+}
