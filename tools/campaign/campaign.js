@@ -1,25 +1,38 @@
-// Several processes make random calls on one store while they are killed and paused, their writes fail and the files
-// are cut short. After each call, what its agent sees must agree with a model of what was acknowledged.
+// Several processes make random calls on one store while they are killed and paused, their writes fail, the files
+// are cut short, the lock file is deleted, and an editor and a program without the lock write too.
+// After each call, what its agent sees must agree with a model of what was acknowledged.
 // The seed fixes each agent's random numbers; how the processes interleave is the kernel's choice.
 import assert from "node:assert/strict";
 import { fork } from "node:child_process";
-import { mkdtempSync, rmSync, statSync, truncateSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual, parseArgs } from "node:util";
 import { FILE_STEPS, filesIn } from "@pi-docket/e2e";
 import { emptyState, nextOperation, secretOf, stateExpected, stateSeen } from "./model.js";
+import { addUnlocked, cutShort, editByHand } from "./outsiders.js";
 
 const number = (initial) => ({ type: "string", default: String(initial) });
 const { values } = parseArgs({ options: { seconds: number(300), agents: number(4), seed: number(Date.now() % 1e6) } });
 const deadline = Date.now() + values.seconds * 1000;
 const dir = mkdtempSync(join(tmpdir(), "docket-campaign-"));
 const tally = {};
-const count = (event) => (tally[event] = (tally[event] ?? 0) + 1);
+/** The ids of the todos that the editor and the program without the lock have added. */
+const outsideIds = [];
+/** Counts up when an outsider starts, and again when Docket has taken its write in. It is odd in between. */
+let outsideClock = 0;
+
+function count(event) {
+  tally[event] = (tally[event] ?? 0) + 1;
+}
 
 function randomFrom(seed) {
-  const below = (limit) => Math.floor(((seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0) / 2 ** 32) * limit);
+  let state = seed;
+  function below(limit) {
+    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
+    return Math.floor((state / 2 ** 32) * limit);
+  }
   return { below, pick: (items) => items[below(items.length)] };
 }
 
@@ -56,6 +69,15 @@ class Agent {
     return killed ? this.insist(...call) : result;
   }
 
+  /** A reader can see an outsider's file before Docket has merged it, so such a look does not count. */
+  async observe() {
+    for (;;) {
+      const before = outsideClock;
+      const seen = await this.insist("observe", this.name);
+      if (before % 2 === 0 && before === outsideClock) return stateSeen(seen);
+    }
+  }
+
   fault() {
     const { pick, below } = this.random;
     const kind = pick(["kill", "fail", "fail", "full", "full", ...Array(10)]);
@@ -66,7 +88,9 @@ class Agent {
     const { call, after, destroys } = nextOperation(this.name, this.state, `${this.name}-${turn}`, this.random);
     const fault = this.fault();
     const { result, error, killed } = await this.send(call, fault);
-    if (error) assert(fault && error.code === "IO", error.stack);
+    // Another agent may have archived a todo since the change that is to be undone.
+    if (error) assert((fault && error.code === "IO") || error.message?.includes("has changed since"), error.stack);
+    if (call[0] === "undo" && result) count("undos");
     const isUncertain = killed || error?.message.includes("saved in the journal");
     count(killed ? "killed" : isUncertain ? "failed after the commit" : error ? "refused" : "acknowledged");
 
@@ -74,7 +98,7 @@ class Agent {
     if (isUncertain) await this.insist("updateMany", [], {});
     const isVoid = error || (destroys && result?.todos.length === 0);
     const allowed = isUncertain ? [after, this.state] : [isVoid ? this.state : after];
-    const seen = stateSeen(await this.insist("observe", this.name));
+    const seen = await this.observe();
     const state = allowed.find((candidate) => isDeepStrictEqual(seen, stateExpected(candidate)));
     if (!state) console.error({ call: call[0], fault, error, killed });
     assert.deepEqual(seen, stateExpected(state ?? allowed[0]));
@@ -87,32 +111,45 @@ class Agent {
   }
 }
 
-function cutShort(path, share) {
-  const size = statSync(path, { throwIfNoEntry: false })?.size;
-  // Truncating can also lengthen a file that was replaced meanwhile, which is damage too.
-  if (size) truncateSync(path, Math.floor(size * share));
+/** Outsiders write one at a time, since Docket cannot keep them from overwriting each other. */
+async function writeFromOutside(write, bystander, pause) {
+  const id = `outside-${outsideClock}`;
+  outsideClock++;
+  if (await write(join(dir, "todo.json"), id, pause)) outsideIds.push(id);
+  await bystander.insist("updateMany", [], {});
+  outsideClock++;
 }
 
 /** Faults from outside, which can come between any two instructions. */
-async function disturb(agents) {
+async function disturb(agents, bystander) {
   const { pick, below } = randomFrom(Number(values.seed));
-  while ((await sleep(below(200)), Date.now() < deadline)) {
-    const { child } = pick(agents);
-    const event = pick(["pauses", "pauses", "pauses", "kills from outside", "files cut short"]);
+  const events = {
+    async pauses({ child }) {
+      child?.kill("SIGSTOP");
+      await sleep(below(150));
+      child?.kill("SIGCONT");
+    },
+    "kills from outside": ({ child }) => child?.kill("SIGKILL"),
+    "files cut short": () =>
+      cutShort(join(dir, pick(["todo.json", "todo-archive.json", "projects.json"])), below(100) / 100),
+    "lock files deleted": () => rmSync(join(dir, "todo.lock"), { force: true }),
+    "edits by hand": () => writeFromOutside(editByHand, bystander, below(60)),
+    "writes without the lock": () => writeFromOutside(addUnlocked, bystander, below(10)),
+  };
+  while (Date.now() < deadline) {
+    await sleep(below(200));
+    const event = pick(["pauses", "pauses", ...Object.keys(events)]);
     count(event);
-    if (event === "files cut short")
-      cutShort(join(dir, pick(["todo.json", "todo-archive.json", "projects.json"])), below(100) / 100);
-    else child?.kill(event === "pauses" ? "SIGSTOP" : "SIGKILL");
-    if (event === "pauses") await sleep(below(150)).then(() => child?.kill("SIGCONT"));
+    await events[event](pick(agents));
   }
 }
 
 async function checkAtRest(agents) {
-  const { lost, live, archived } = await agents[0].insist("doctor");
-  const total = agents.reduce((sum, { state }) => sum + Object.keys(state.todos).length, 0);
-  assert.deepEqual({ lost, stored: live + archived }, { lost: [], stored: total });
-  for (const agent of agents)
-    assert.deepEqual(stateSeen(await agent.insist("observe", agent.name)), stateExpected(agent.state));
+  const { lost, findings, live, archived } = await agents[0].insist("doctor");
+  const total = agents.reduce((sum, { state }) => sum + Object.keys(state.todos).length, outsideIds.length);
+  assert.deepEqual({ lost, findings, stored: live + archived }, { lost: [], findings: [], stored: total });
+  for (const id of outsideIds) await agents[0].insist("get", id);
+  for (const agent of agents) assert.deepEqual(await agent.observe(), stateExpected(agent.state));
 
   const secrets = agents.flatMap(({ destroyed }) => destroyed.map(secretOf));
   tally["destroyed for good"] = secrets.length;
@@ -121,16 +158,20 @@ async function checkAtRest(agents) {
 }
 
 const agents = Array.from({ length: values.agents }, (_, index) => new Agent(index));
+const bystander = new Agent(agents.length);
 console.log(`${values.agents} agents for ${values.seconds} s, seed ${values.seed}, in ${dir}`);
 try {
-  await Promise.all([disturb(agents), ...agents.map((agent) => agent.run())]);
+  await Promise.all([disturb(agents, bystander), ...agents.map((agent) => agent.run())]);
   await checkAtRest(agents);
-  assert(tally.acknowledged && tally.killed && tally.refused, "The campaign was too short to show anything.");
+  assert(
+    tally.acknowledged && tally.killed && tally.refused && outsideIds.length,
+    "The campaign was too short to show anything.",
+  );
   rmSync(dir, { recursive: true });
   console.log("The store agreed with the model throughout.", tally);
 } catch (error) {
   console.error(error, tally, `The store is left in ${dir}.`);
   process.exitCode = 1;
 }
-for (const { child } of agents) child?.kill("SIGKILL");
+for (const { child } of [...agents, bystander]) child?.kill("SIGKILL");
 process.exit();

@@ -22,7 +22,8 @@ export const stateExpected = ({ project, isCapped, todos }) => ({
 export const secretOf = (id) => `secret<${id}>`;
 
 /** A random call that the rules allow, and the state `after` it. `unique` is a word that no call has had. */
-export function nextOperation(agent, state, unique, { pick, below }) {
+export function nextOperation(agent, { undone, ...state }, unique, { pick, below }) {
+  if (undone && below(2) === 0) return { call: ["undo"], after: undone };
   const { project, todos } = state;
   const ids = Object.keys(todos);
   const some = ids.filter(() => below(3) === 0);
@@ -38,6 +39,11 @@ export function nextOperation(agent, state, unique, { pick, below }) {
     return { call: ["addMany", inputs], after: patched(added, { status: "open", notes: "" }) };
   };
   const update = (patch) => () => ({ call: ["updateMany", some, patch], after: patched(some, patch) });
+  // Long notes fill the journal, so that trimming happens under faults too. The next call may undo them.
+  const writeNotes = () => {
+    const { call, after } = update({ notes: unique.padEnd(below(8000), "x") })();
+    return { call, after: { ...after, undone: some.length ? state : undefined } };
+  };
   const restore = () => {
     const finished = some.filter((key) => isFinished(todos[key]));
     return { call: ["restoreMany", finished], after: patched(finished, { status: "open" }) };
@@ -56,8 +62,7 @@ export function nextOperation(agent, state, unique, { pick, below }) {
   return pick([
     ...Array(3).fill(ids.length < MAX_TODOS ? add : destroy),
     ...["done", "done", "parked", "cancelled"].map((status) => update({ status })),
-    // Long notes fill the journal, so that trimming happens under faults too.
-    ...Array(4).fill(update({ notes: unique.padEnd(below(8000), "x") })),
+    ...Array(4).fill(writeNotes),
     restore,
     restore,
     rename,

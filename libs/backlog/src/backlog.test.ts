@@ -287,13 +287,13 @@ test("a hard prune takes only what its preview showed, and leaves that text in n
 });
 
 describe("undo", () => {
-  test("an agent reverses its own last change, and the person anyone's", () => {
+  test("an agent reverses its own last change, and the person theirs or any by its number", () => {
     const [a, b] = [add("A"), add("B")];
     as("one").park(a);
     as("two").park(b);
     expect(as("one").undo()).toMatchObject({ op: "park", todos: [{ id: a }] });
     expect(() => as("one").undo()).toThrow("no change to undo");
-    expect([backlog.undo(), backlog.undo()].map(({ op, actor }) => [op, actor])).toEqual([
+    expect([backlog.undo({ seq: 4 }), backlog.undo()].map(({ op, actor }) => [op, actor])).toEqual([
       ["park", "two"],
       ["add", "user"],
     ]);
@@ -306,7 +306,7 @@ describe("undo", () => {
     as("two").note(id, "Mine");
     expect(() => as("one").undo()).toThrow(`${id} has changed since`);
     as("one").release();
-    expect([backlog.undo().op, backlog.undo().op]).toEqual(["note", "start"]);
+    expect([as("two").undo().op, as("one").undo().op]).toEqual(["note", "start"]);
     expect(backlog.get(id)).toMatchObject({ status: "open", notes: "" });
   });
 

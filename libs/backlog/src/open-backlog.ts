@@ -5,11 +5,12 @@ import { block, newsFor, toldAbout } from "./briefing";
 import { claimNext, nothingReady, releaseClaims } from "./claims";
 import { type BacklogOptions, type Context, contextFor } from "./context";
 import { editNotes, noteTodos, restoreTodos, stopTodos, updateTodos } from "./editing";
-import { history, undo } from "./history";
+import { history } from "./history";
 import { health, projects, renameProject, setProjectCap } from "./projects";
 import { clear, hardPrune, previewHardPrune, prune } from "./pruning";
 import { archiveOverview, detail, finished, get, list, search, twinsOf } from "./queries";
 import { startUp, wake } from "./start-up";
+import { undo } from "./undo";
 import { config, configure, doctor, notices, setting, settings } from "./upkeep";
 import { loadStore, saveStore } from "./whole-store";
 

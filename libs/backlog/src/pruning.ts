@@ -64,11 +64,7 @@ export function hardPrune(context: Context, { scope, todos: previewed }: HardPru
   const ids = new Set(previewed.map(({ id }) => id));
   const { tx, todos } = change(context, "hard prune", ({ tx, now }) => {
     const todos = inScope(tx, scope, now).filter(({ id }) => ids.has(id));
-    tx.removal = "destroy";
-    for (const { id } of todos) {
-      tx.live.remove(id);
-      tx.archive.remove(id);
-    }
+    for (const { id } of todos) tx.destroy(id);
     return { tx, todos };
   });
   return { scope, todos, unclean: tx.unclean };

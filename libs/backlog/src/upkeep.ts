@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import {
   type Advice,
   type Config,
@@ -7,9 +8,9 @@ import {
   type Setting,
   withSetting,
 } from "@pi-docket/domain";
-import type { StrayTodo, View } from "@pi-docket/storage";
+import { type StrayTodo, takenBackText, type View } from "@pi-docket/storage";
 import { change, type Context, requireConfig } from "./context";
-import { findTodo } from "./lookup";
+import { findTodo, putTodo } from "./lookup";
 
 /** The settings in force: the defaults while the file cannot be used, which `notices` then says. */
 export const config = ({ store }: Context): Config => store.config().config;
@@ -34,25 +35,58 @@ export function notices({ store }: Context): Advice[] {
 export interface Checkup {
   live: number;
   archived: number;
-  /** Todos that only a side file has. After a repair they are back in the store. */
+  /** Todos that only a side file has, or has a later version of. After a repair they are back in the store. */
   lost: StrayTodo[];
+  /** Whatever else is wrong, or after a repair what was done about it, as sentences. */
+  findings: Advice[];
   repaired: boolean;
   configError?: string;
 }
 
-/** Checks every file, and looks for todos that vanished or were set aside. With `repair`, brings those back. */
+function findLost({ store }: Context, view: View): StrayTodo[] {
+  return store.strayTodos().filter(({ todo, isLate }) => {
+    const stored = findTodo(view, todo.id);
+    if (!stored) return !(isLate && view.destroyedIds().has(todo.id));
+    return isLate && todo.updatedAt >= stored.updatedAt && !isDeepStrictEqual(todo, stored);
+  });
+}
+
+function bringBack(context: Context): StrayTodo[] {
+  return change(context, "repair", ({ tx }) => {
+    const lost = findLost(context, tx);
+    for (const { todo, file } of lost) {
+      const wasArchived = isFinished(todo) && file.startsWith("todo-archive") && !tx.live.get(todo.id);
+      if (wasArchived) tx.archive.put(todo);
+      else putTodo(tx, todo);
+    }
+    return lost;
+  });
+}
+
+function findTakenBack({ store }: Context): Advice[] {
+  const changes = store.takenBack();
+  if (changes.length === 0) return [];
+  const text = `An older copy of a file took back changes to ${takenBackText(changes)}. To leave it so, delete todo-taken-back.json in ${store.dir}. They can also be made again.`;
+  return [{ text, command: ["doctor", "--repair"] }];
+}
+
+function reapplyTakenBack({ store, actor, clock }: Context): Advice[] {
+  const { changes, unclean } = store.reapplyTakenBack({ actor, op: "repair" }, clock);
+  const findings: Advice[] = [];
+  if (changes.length) findings.push({ text: `Made the changes to ${takenBackText(changes)} again.` });
+  if (unclean.length) findings.push({ text: `A hard prune could not clean ${unclean.join(", ")}.` });
+  return findings;
+}
+
+/**
+ * Checks every file, and looks for todos that vanished or were set aside, and for changes that were taken back.
+ * With `repair`, brings those back, and keeps both sides of a merge conflict.
+ */
 export function doctor(context: Context, { repair = false } = {}): Checkup {
   const { store } = context;
-  store.verify();
-  const findLost = (view: View) => store.strayTodos().filter(({ todo }) => !findTodo(view, todo.id));
-  const lost = !repair
-    ? store.read(findLost)
-    : change(context, "repair", ({ tx }) =>
-        findLost(tx).map(({ todo, file }) => ({
-          todo: (isFinished(todo) && file.startsWith("todo-archive") ? tx.archive : tx.live).put(todo),
-          file,
-        })),
-      );
+  store.verify({ mergeConflicts: repair });
+  const findings = repair ? reapplyTakenBack(context) : findTakenBack(context);
+  const lost = repair ? bringBack(context) : store.read((view) => findLost(context, view));
   const counts = store.read((view) => ({ live: view.live.all().length, archived: view.archiveSummary().total }));
-  return { ...counts, lost, repaired: repair, configError: store.config().error?.message };
+  return { ...counts, lost, findings, repaired: repair, configError: store.config().error?.message };
 }

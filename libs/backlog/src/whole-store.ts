@@ -25,7 +25,8 @@ const readLive = ({ store }: Context) =>
 export function loadStore(context: Context): Store {
   const { header, todos } = readLive(context);
   const copy = klona({ ...header, todos }) as Store;
-  origins.set(copy, todos).set(copy.todos, todos);
+  origins.set(copy, todos);
+  origins.set(copy.todos, todos);
   return copy;
 }
 

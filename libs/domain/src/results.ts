@@ -61,6 +61,8 @@ export interface TodoChange {
   before?: Todo;
   after?: Todo;
   movedTo?: "archive" | "live";
+  /** In the result of an undo: the todo had been added, and is now out of the store rather than cancelled. */
+  isTakenOut?: boolean;
 }
 
 /** One transaction, as history tells it. */

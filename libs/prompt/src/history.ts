@@ -41,8 +41,8 @@ const changeLine = (change: TodoChange) =>
   `${idAndTitle((change.after ?? change.before) as Todo)}: ${changeSummary(change)}`;
 
 /** What undoing the change did. */
-function reversalLine({ id, before, after, movedTo }: TodoChange): string {
-  if (!before) return `${idAndTitle(after as Todo)}: cancelled`;
+function reversalLine({ id, before, after, movedTo, isTakenOut }: TodoChange): string {
+  if (!before) return `${idAndTitle(after as Todo)}: ${isTakenOut ? "removed" : "cancelled"}`;
   return changeLine({
     id,
     before: after,

@@ -10,7 +10,8 @@ const isProjectCount = (count: unknown): count is ProjectCount =>
 
 /** How many of the sorted values are below `value`. */
 function countBelow(sorted: Float64Array, value: number): number {
-  let [low, high] = [0, sorted.length];
+  let low = 0;
+  let high = sorted.length;
   while (low < high) {
     const middle = (low + high) >>> 1;
     if ((sorted[middle] as number) < value) low = middle + 1;
@@ -22,19 +23,27 @@ function countBelow(sorted: Float64Array, value: number): number {
 /** Copies the runs between the changes, so that one change does not cost a sort of everything. */
 function edited(sorted: Float64Array, removed: number[], added: number[]): Float64Array {
   const next = new Float64Array(sorted.length + added.length - removed.length);
-  const [leaving, coming] = [Float64Array.from(removed).sort(), Float64Array.from(added).sort()];
-  let [read, written, left] = [0, 0, 0];
+  const leaving = Float64Array.from(removed).sort();
+  let read = 0;
+  let written = 0;
+  let left = 0;
   const copyBelow = (value: number) => {
     const end = countBelow(sorted, value);
     if (end <= read) return;
     next.set(sorted.subarray(read, end), written);
-    [read, written] = [end, written + end - read];
+    written += end - read;
+    read = end;
   };
-  for (const value of [...coming, Infinity]) {
-    for (; left < leaving.length && (leaving[left] as number) <= value; left++, read++)
+  for (const value of [...Float64Array.from(added).sort(), Infinity]) {
+    while (left < leaving.length && (leaving[left] as number) <= value) {
       copyBelow(leaving[left] as number);
+      left++;
+      read++;
+    }
     copyBelow(value);
-    if (value < Infinity) next[written++] = value;
+    if (value === Infinity) break;
+    next[written] = value;
+    written++;
   }
   return next;
 }

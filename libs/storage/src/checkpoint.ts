@@ -1,43 +1,88 @@
+// What follows a commit: the checkpoint, the backups, and the end of a hard prune.
 import { type CollectionName, NAMES } from "./collections";
-import { ifPossible, readFile, writeDurably } from "./files";
+import { ifPossible, readFile } from "./files";
 import type { Folder } from "./folder";
-import type { Checkpoint, Entry } from "./journal-lines";
-import { type Destroyed, scrubSideFiles } from "./scrub";
+import type { Checkpoint, Entry, Mark } from "./journal-lines";
+import { type Destroyed, scrubSideFiles } from "./repair/scrub";
+import { keepFile } from "./repair/side-files";
+import { type Expectation, writeDurably } from "./staged-file";
 
-export type Stamps = Partial<Record<CollectionName, string>>;
+/** The files that were just written. */
+export class Written {
+  readonly files: Partial<Record<CollectionName, Pick<Mark, "stamp" | "updatedAt">>> = {};
+  /** Whether one of them replaced what another program had just written, which is now in a side file. */
+  hasOverwritten = false;
 
-/** The checkpoint after `entries`, when the files have these new stamps. */
-export function advance(checkpoint: Checkpoint, entries: readonly Entry[], stamps: Stamps): Checkpoint {
+  /** For replacing the file at `path`, which was read with `stamp`. */
+  expecting(path: string, stamp: string): Expectation {
+    return {
+      stamp,
+      keep: (unexpected) => {
+        keepFile(path, "overwritten", unexpected);
+        this.hasOverwritten = true;
+      },
+    };
+  }
+}
+
+/** The checkpoint after `entries`. */
+export function advance(checkpoint: Checkpoint, entries: readonly Entry[], written: Written): Checkpoint {
   const applied = entries.at(-1)?.seq ?? checkpoint.applied;
   const files = { ...checkpoint.files };
   for (const name of NAMES) {
-    const stamp = stamps[name];
-    if (stamp !== undefined) files[name] = { stamp, seq: applied, backup: files[name]?.backup ?? 0 };
+    const file = written.files[name];
+    if (file) files[name] = { ...file, seq: applied, backup: files[name]?.backup ?? 0 };
   }
-  return { applied, reaped: entries.reduce((sum, { reaped = 0 }) => sum + reaped, checkpoint.reaped), files };
+  return {
+    applied,
+    reaped: entries.reduce((sum, { reaped = 0 }) => sum + reaped, checkpoint.reaped),
+    files,
+    kept: checkpoint.kept,
+    hasOverwritten: written.hasOverwritten || undefined,
+  };
 }
 
+/** The bytes that Docket left in some files, where they are at hand. */
+export type Contents = Partial<Record<CollectionName, Buffer>>;
+
 /** Copies files to their backups, after which the journal's earlier entries are not needed to rebuild them. */
-export function backUp({ documents }: Folder, checkpoint: Checkpoint, names: readonly CollectionName[]): Checkpoint {
+export function backUp(
+  { documents }: Folder,
+  checkpoint: Checkpoint,
+  names: readonly CollectionName[],
+  contents: Contents,
+): Checkpoint {
   const files = { ...checkpoint.files };
   for (const name of names) {
-    const [mark, file] = [files[name], readFile(documents[name].path)];
-    if (!mark || file?.stamp !== mark.stamp) continue;
-    writeDurably(documents[name].backupPath, file.bytes);
+    const mark = files[name];
+    if (!mark) continue;
+    const bytes = contents[name] ?? bytesIfUnchanged(documents[name].path, mark);
+    if (!bytes) continue;
+    writeDurably(documents[name].backupPath, bytes);
     files[name] = { ...mark, backup: checkpoint.applied };
   }
   return { ...checkpoint, files };
 }
 
+function bytesIfUnchanged(path: string, { stamp }: Mark): Buffer | undefined {
+  const file = readFile(path);
+  return file?.stamp === stamp ? file.bytes : undefined;
+}
+
 const changedSinceBackup = ({ files }: Checkpoint) =>
   NAMES.filter((name) => files[name] && files[name].seq > files[name].backup);
 
+function trimJournal(folder: Folder, checkpoint: Checkpoint, contents: Contents): void {
+  const backedUp = backUp(folder, checkpoint, changedSinceBackup(checkpoint), contents);
+  folder.saveDestroyedIds();
+  if (changedSinceBackup(backedUp).length === 0) folder.journal.trim(backedUp);
+  else folder.journal.markApplied(backedUp);
+}
+
 /** Ends an ordinary transaction. It is already durable, so nothing here may fail it. */
-export function finish(folder: Folder, checkpoint: Checkpoint): void {
-  const { journal } = folder;
-  if (journal.isFull) ifPossible(() => (checkpoint = backUp(folder, checkpoint, changedSinceBackup(checkpoint))));
-  const mayTrim = journal.isFull && changedSinceBackup(checkpoint).length === 0;
-  if (!(mayTrim && ifPossible(() => journal.trim(checkpoint)))) ifPossible(() => journal.markApplied(checkpoint));
+export function finish(folder: Folder, checkpoint: Checkpoint, contents: Contents): void {
+  if (folder.journal.isFull && ifPossible(() => trimJournal(folder, checkpoint, contents))) return;
+  ifPossible(() => folder.journal.markApplied(checkpoint));
 }
 
 /**
@@ -47,9 +92,11 @@ export function finish(folder: Folder, checkpoint: Checkpoint): void {
 export function finishDestroying(
   folder: Folder,
   checkpoint: Checkpoint,
+  contents: Contents,
   destroyed: Destroyed,
   report: (unclean: string[]) => void,
 ): void {
   scrubSideFiles(folder, destroyed, report);
-  folder.journal.forget(destroyed.ids, backUp(folder, checkpoint, ["live", "archive"]));
+  folder.saveDestroyedIds();
+  folder.journal.forget(destroyed.ids, backUp(folder, checkpoint, ["live", "archive"], contents));
 }

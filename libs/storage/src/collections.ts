@@ -7,6 +7,11 @@ export interface Records {
 }
 
 export type CollectionName = keyof Records;
+/** A record of any of the three. */
+export type Item = Records[CollectionName];
+
+/** Half of the longest text that Node can hold, since a journal's entry may have each record twice. */
+export const MAX_FILE_BYTES = 250 << 20;
 
 /** How one kind of record is kept in a file. */
 export interface Collection<Item> {

@@ -46,7 +46,14 @@ test("an edit takes effect at the next read", () => {
 test("setting a value can mend it, and keeps unknown keys", () => {
   const { store, text } = withConfig('{"myTool":1,"health":{"parkedMax":"many"}}');
   store.updateConfig((saved) => withSetting(saved, "health.parkedMax", "4"));
-  expect(JSON.parse(text(NAME))).toEqual({ version: 1, myTool: 1, health: { parkedMax: 4 } });
+  expect(JSON.parse(text(NAME))).toMatchObject({ version: 1, myTool: 1, health: { parkedMax: 4 } });
+});
+
+test("a config that Docket writes has the whole of the two sections without which armory-todo resets it", () => {
+  const { store, text } = open();
+  store.updateConfig((saved) => withSetting(saved, "plan.nudge", "false"));
+  const { prune, health } = defaults;
+  expect(JSON.parse(text(NAME))).toEqual({ version: 1, plan: { nudge: false }, prune, health });
 });
 
 test.each(['{"reap":{"policy":{}}', '[{"reap":{"policy":{}}}]', '{"health":{"parkedMax":"many"}}'])(

@@ -1,7 +1,9 @@
 import { join } from "node:path";
 import { type Config, explain, isObject, resolveConfig, TodoError } from "@pi-docket/domain";
-import { decodeText, parseJson } from "./decode";
-import { isIoError, readFile, stampOf, writeDurably } from "./files";
+import { isIoError, stampOf } from "./files";
+import { JsonDocument } from "./json-document";
+
+type Saved = Record<string, unknown>;
 
 /** While `error` is set, `config` holds the defaults. */
 export interface ConfigState {
@@ -9,21 +11,31 @@ export interface ConfigState {
   error?: TodoError;
 }
 
+/** armory-todo resets a config that lacks one of these sections, so they are always written, and whole. */
+function withArmorySections(saved: Saved, { prune, health }: Config): Saved {
+  return {
+    ...saved,
+    prune: { ...prune, ...(saved.prune as Saved | undefined) },
+    health: { ...health, ...(saved.health as Saved | undefined) },
+  };
+}
+
 /** `todo.config.json`. Docket writes it only when a person changes a setting. */
 export class ConfigFile {
   readonly path: string;
+  private readonly document: JsonDocument<Saved>;
   private cached?: ConfigState & { stamp?: string };
 
   constructor(dir: string) {
     this.path = join(dir, "todo.config.json");
+    this.document = new JsonDocument(this.path, { guard: isObject, form: "an object", initial: () => ({}) });
   }
 
   read(): ConfigState {
     let stamp = "";
     try {
       stamp = stampOf(this.path);
-      if (this.cached?.stamp !== stamp)
-        this.cached = { stamp, config: resolveConfig(stamp ? this.saved() : undefined) };
+      if (this.cached?.stamp !== stamp) this.cached = { stamp, config: resolveConfig(this.document.read()) };
     } catch (error) {
       // A failure to read can pass with no change to the file.
       this.cached = { stamp: isIoError(error) ? undefined : stamp, config: resolveConfig(), error: this.blame(error) };
@@ -32,17 +44,11 @@ export class ConfigFile {
   }
 
   /** Needs the lock. Writes only settings that are valid as a whole, so it can also mend the one that is wrong. */
-  update(change: (saved: Record<string, unknown>) => Record<string, unknown>): Config {
-    const saved = this.blaming(() => this.saved()) ?? {};
-    const next = isObject(saved) ? change(saved) : saved;
+  update(change: (saved: Saved) => Saved): Config {
+    const next = change(this.blaming(() => this.document.read()));
     const config = this.blaming(() => resolveConfig(next));
-    this.cached = { config, stamp: writeDurably(this.path, `${JSON.stringify(next, null, 2)}\n`) };
+    this.document.write(withArmorySections(next, config));
     return config;
-  }
-
-  private saved(): unknown {
-    const file = readFile(this.path);
-    return file && parseJson(decodeText(file.bytes, "It"));
   }
 
   private blaming<Result>(work: () => Result): Result {
@@ -54,7 +60,8 @@ export class ConfigFile {
   }
 
   private blame(error: unknown): TodoError {
-    const cause = error instanceof SyntaxError ? `It is not JSON: ${error.message}.` : explain(error);
-    return new TodoError("CONFIG", `${this.path} cannot be used. ${cause}`);
+    const cause = explain(error);
+    const sentence = cause.startsWith(this.path) ? `It${cause.slice(this.path.length)}` : cause;
+    return new TodoError("CONFIG", `${this.path} cannot be used. ${sentence}`);
   }
 }

@@ -1,6 +1,6 @@
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { TodoError } from "@pi-docket/domain";
-import { getNodeValue, type Node, parse, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import { parse, type ParseError, printParseErrorCode } from "jsonc-parser";
 
 export const encodingOf = (bytes: Uint8Array): string => getBOMEncoding(bytes) ?? "utf-8";
 
@@ -39,27 +39,3 @@ export const tryParse = (text: string): unknown => {
     return undefined;
   }
 };
-
-export interface Fragment {
-  value: unknown;
-  /** Whether its own text is valid JSON. If not, `value` is a best guess. */
-  isIntact: boolean;
-  start: number;
-  end: number;
-}
-
-/** What can be made out of a document that may be cut off or garbled: its version, and the records under `listKey`. */
-export function salvage(text: string, listKey: string): { version: unknown; fragments: Fragment[] } {
-  const root = parseTree(text, [], { allowTrailingComma: true });
-  const property = (key: string) => root?.children?.find(({ children }) => children?.[0]?.value === key)?.children?.[1];
-  const list = root?.type === "array" ? root : property(listKey);
-  const fragmentOf = (node: Node): Fragment => {
-    const [start, end] = [node.offset, node.offset + node.length];
-    const value = tryParse(text.slice(start, end));
-    return { value: value ?? getNodeValue(node), isIntact: value !== undefined, start, end };
-  };
-  return {
-    version: property("version")?.value,
-    fragments: list?.type === "array" ? (list.children ?? []).map(fragmentOf) : [],
-  };
-}

@@ -18,7 +18,8 @@ export class Draft<Item> implements Searchable<Item> {
 
   all(): readonly Item[] {
     if (this.byKey.size === 0) return this.base.all();
-    return (this.merged ??= this.merge());
+    this.merged ??= this.merge();
+    return this.merged;
   }
 
   where(test: (record: Item) => boolean, texts: readonly string[]): Item[] {

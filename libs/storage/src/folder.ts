@@ -4,9 +4,12 @@ import { type CollectionName, COLLECTIONS, type Records } from "./collections";
 import { ConfigFile } from "./config-file";
 import { Document } from "./document";
 import { FairLock } from "./fair-lock";
-import { ifPossible, readFile, removeFile, stampOf, writeDurably } from "./files";
+import { ifPossible, readFile, removeFile, stampOf } from "./files";
 import { Journal } from "./journal";
+import { JsonDocument } from "./json-document";
 import { Notices } from "./notices";
+import { type TakenBackFile, takenBackFile } from "./repair/taken-back";
+import { writeDurably } from "./staged-file";
 
 type Documents = { [Name in CollectionName]: Document<Records[Name]> };
 
@@ -25,6 +28,9 @@ export class Folder {
   readonly documents: Documents;
   readonly config: ConfigFile;
   readonly notices: Notices;
+  /** The ids that hard prunes destroyed. */
+  readonly destroyed: JsonDocument<string[]>;
+  readonly takenBack: TakenBackFile;
   readonly indexPath: string;
   readonly lock: FairLock;
   private index?: { version: string; value: ArchiveIndex };
@@ -40,6 +46,12 @@ export class Folder {
     this.journal = new Journal(join(dir, "todo-journal.jsonl"));
     this.config = new ConfigFile(dir);
     this.notices = new Notices(dir);
+    this.destroyed = new JsonDocument(join(dir, "todo-destroyed.json"), {
+      guard: (value) => Array.isArray(value) && value.every((id) => typeof id === "string"),
+      initial: (): string[] => [],
+      isDisposable: true,
+    });
+    this.takenBack = takenBackFile(dir);
     this.indexPath = join(dir, "todo-archive.index");
     this.lock = lockOf(dir);
   }
@@ -52,6 +64,17 @@ export class Folder {
   /** Does work that a reader must not wait for: only if the lock is free, or already ours, and the folder writable. */
   ifFree(work: () => void): void {
     ifPossible(() => this.lock.ifFree(work));
+  }
+
+  /** The journal is read first: an id is saved before the journal can lose it. */
+  destroyedIds(): Set<string> {
+    return new Set([...this.journal.destroyedIds(), ...this.destroyed.read()]);
+  }
+
+  /** Copies them out of the journal. Needs the lock. */
+  saveDestroyedIds(): void {
+    const ids = this.destroyedIds();
+    if (ids.size > this.destroyed.read().length) this.destroyed.write([...ids].sort());
   }
 
   /** Reads the archive only when no saved index matches it. */

@@ -1,13 +1,15 @@
 export type { Header } from "./collections";
 export { decodeText, encodingOf, parseJson, tryParse } from "./decode";
 export { withLock } from "./fair-lock";
-export { attempt, listFolder, readFile, removeFile, sleep, withFile, writeDurably } from "./files";
+export { attempt, listFolder, readFile, removeFile, sleep, withFile } from "./files";
 export type { Change, Entry, Intent } from "./journal-lines";
 export { JsonDocument } from "./json-document";
 export { resolvePath } from "./location";
 export { isLocked, takeLock } from "./lock";
 export type { Rows, TodoRows } from "./rows";
-export type { StrayTodo } from "./side-files";
+export type { StrayTodo } from "./repair/strays";
+export { takenBackText } from "./repair/taken-back";
+export { writeDurably } from "./staged-file";
 export { openStore, type Store } from "./store";
 export type { Transaction } from "./transaction";
 export type { View } from "./view";

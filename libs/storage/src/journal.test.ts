@@ -1,5 +1,7 @@
 import { appendFileSync, rmSync, statSync } from "node:fs";
+import fc from "fast-check";
 import { AT, idsOf, open, project, todo } from "../test/support";
+import { linesBackwards } from "./lines";
 import { takeLock } from "./lock";
 
 const JOURNAL = "todo-journal.jsonl";
@@ -24,13 +26,13 @@ test("stays within its bound, and every file can still be rebuilt after each tri
   writer.archive("archived");
   writer.change((tx) => tx.projects.put(project("p", 3)));
   const sizes = [];
-  for (let round = 0; round < 70; round++) {
-    writer.put(todo("big", { notes: String(round).padEnd(MB / 16) }), `added-${round}`);
+  for (let round = 0; round < 300; round++) {
+    writer.put(todo("big", { notes: String(round).padEnd(MB / 80) }), `added-${round}`);
     sizes.push(statSync(writer.path(JOURNAL)).size);
   }
-  expect(Math.max(...sizes)).toBeLessThan(4.3 * MB);
+  expect(Math.max(...sizes)).toBeLessThan(4.7 * MB);
   expect(sizes.filter((size, index) => size < sizes[index - 1]).length).toBeGreaterThan(1);
-  expect(seqs(writer).slice(0, 15)).toEqual(Array.from({ length: 15 }, (_, index) => 73 - index));
+  expect(seqs(writer).slice(0, 100)).toEqual(Array.from({ length: 100 }, (_, index) => 303 - index));
 
   const state = ({ store }) => store.read(({ live, archive, projects }) => [live.all(), archive.all(), projects.all()]);
   const before = state(writer);
@@ -38,12 +40,50 @@ test("stays within its bound, and every file can still be rebuilt after each tri
   expect(state(open(writer.dir))).toEqual(before);
 });
 
-test("keeps an entry larger than the bound until the next write, so that it can be undone", () => {
-  const store = open();
-  store.put(todo("huge", { notes: "x".repeat(5 * MB) }));
-  expect(seqs(store)).toEqual([1]);
-  store.put("small");
-  expect(seqs(store)).toEqual([2]);
+test("keeps an entry larger than the bound through any housekeeping, until a hundred changes have followed", () => {
+  const writer = open();
+  writer.put(todo("huge", { notes: "x".repeat(5 * MB) }));
+  writer.archive("huge");
+  const keepHouse = (id) =>
+    writer.store.transact(
+      { actor: "docket", op: "housekeeping", automatic: true },
+      () => new Date(AT),
+      (tx) => tx.live.put(todo("kept", { notes: id.padEnd(MB / 64) })),
+    );
+  for (let round = 0; round < 150; round++) keepHouse(String(round));
+  expect(seqs(writer).slice(-2)).toEqual([2, 1]);
+  expect(seqs(writer).length).toBeLessThan(152);
+  for (let round = 0; round < 400; round++) writer.put(todo("kept", { notes: String(round).padEnd(MB / 128) }));
+  expect(seqs(writer)).not.toContain(1);
+});
+
+test("the ids that were destroyed outlast the journal, and a transaction can destroy and change at once", () => {
+  const { dir, put, change, path, live, store } = open();
+  put("a", "b");
+  change((tx) => {
+    tx.destroy("a");
+    tx.destroy("never here");
+    tx.live.put(todo("b", { title: "Changed" }));
+  });
+  expect(live()).toEqual([todo("b", { title: "Changed" })]);
+  expect(store.read((view) => [...view.entriesAfter(1)])).toMatchObject([{ changes: [{ key: "b" }] }]);
+  rmSync(path(JOURNAL));
+  expect(open(dir).store.read((view) => [...view.destroyedIds()])).toEqual(["a", "never here"]);
+});
+
+test("a file's lines come back last first, whatever their lengths", () => {
+  const { write, path } = open();
+  const line = fc
+    .oneof(fc.nat(3), fc.integer({ min: 2040, max: 2050 }), fc.nat(30_000))
+    .map((length) => "x".repeat(length));
+  fc.assert(
+    fc.property(fc.array(line, { maxLength: 8 }), (lines) => {
+      const text = lines.join("\n");
+      write("lines", text);
+      expect([...linesBackwards(path("lines"))].map(String).reverse()).toEqual(text.match(/.*\n|.+/g) ?? []);
+    }),
+    { seed: 4, numRuns: 200 },
+  );
 });
 
 describe("after a writer died", () => {
@@ -67,13 +107,13 @@ describe("after a writer died", () => {
     ]);
   });
 
-  test("a record edited by hand since then is not touched", () => {
+  test("a record edited by hand since then keeps both changes", () => {
     const { put, path, edit, live } = open();
     put("a", "b");
     const finish = (id) => ({ ...added(todo(id, { status: "done" })), before: todo(id) });
     appendFileSync(path(JOURNAL), entry(2, finish("a"), finish("b")));
     edit(({ todos }) => (todos[0].title = "By hand"));
-    expect(live()).toEqual([todo("a", { title: "By hand" }), todo("b", { status: "done" })]);
+    expect(live()).toEqual([todo("a", { title: "By hand", status: "done" }), todo("b", { status: "done" })]);
   });
 
   test("an entry whose record was garbled is not applied", () => {

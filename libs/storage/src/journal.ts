@@ -1,35 +1,29 @@
-import { fdatasyncSync, fstatSync, truncateSync, writeFileSync } from "node:fs";
+import { fdatasyncSync, fstatSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { tryParse } from "./decode";
-import { attempt, readFile, stampOf, stampOfOpen, syncFolder, withFile, writeDurably } from "./files";
-import { type Checkpoint, type Entry, isCheckpoint, isEntry, START } from "./journal-lines";
+import { attempt, stampFrom, stampOf, syncFolder, withFile } from "./files";
+import {
+  type Checkpoint,
+  checkpointIn,
+  type Entry,
+  entryIn,
+  isAutomaticLine,
+  isCheckpointLine,
+  lineOf,
+  seqOf,
+  START,
+  UNREADABLE,
+} from "./journal-lines";
+import { isWhole, linesBackwards } from "./lines";
+import { writeDurably } from "./staged-file";
 
 const MAX_BYTES = 4 << 20;
 const KEPT_BYTES = 2 << 20;
-const NEWLINE = 0x0a;
+/** So many changes by people and agents survive a trim, whatever their size. */
+const KEPT_CHANGES = 100;
 
-const lineOf = (value: Entry | Checkpoint) => `${JSON.stringify(value)}\n`;
-
-/** The complete lines, last first. */
-function* linesBackwards(bytes: Buffer = Buffer.alloc(0)): Generator<Buffer> {
-  for (let end = bytes.lastIndexOf(NEWLINE); end > 0;) {
-    const start = bytes.lastIndexOf(NEWLINE, end - 1);
-    yield bytes.subarray(start + 1, end + 1);
-    end = start;
-  }
-}
-
-/** Reads the start of the line only, since an entry can be huge. */
-const leadingNumber = (line: Buffer, pattern: RegExp) => Number(pattern.exec(line.toString("latin1", 0, 32))?.[1]);
-
-function lastCheckpoint(bytes?: Buffer): { checkpoint: Checkpoint; isAtEnd: boolean } | undefined {
-  let isAtEnd = bytes?.at(-1) === NEWLINE;
-  for (const line of linesBackwards(bytes)) {
-    const checkpoint = leadingNumber(line, /^\{"applied":(\d+)/) >= 0 && tryParse(line.toString());
-    if (isCheckpoint(checkpoint)) return { checkpoint, isAtEnd };
-    isAtEnd = false;
-  }
-  return undefined;
+function withoutTodos(entry: Entry, ids: ReadonlySet<string>): Entry {
+  const changes = entry.changes.filter((change) => change.in === "projects" || !ids.has(change.key));
+  return changes.length === entry.changes.length ? entry : { ...entry, changes, incomplete: true };
 }
 
 /** Append-only JSON Lines. Anyone may read it; only the holder of the store's lock writes. */
@@ -43,17 +37,23 @@ export class Journal {
 
   constructor(readonly path: string) {}
 
+  /** Whether anyone has written since the last `refresh`. */
+  hasChanged(): boolean {
+    return stampOf(this.path) !== this.stamp;
+  }
+
   refresh(): void {
-    if (stampOf(this.path) === this.stamp) return;
-    for (let length = 2048; ; length *= 32) {
-      const { bytes = Buffer.alloc(0), stamp = "" } = readFile(this.path, length) ?? {};
-      const last = lastCheckpoint(bytes);
-      if (!last && bytes.length >= length) continue;
-      this.checkpoint = last?.checkpoint ?? START;
-      this.isUnfinished = bytes.length > 0 && !last?.isAtEnd;
-      this.stamp = stamp;
-      return;
+    const stamp = stampOf(this.path);
+    if (stamp === this.stamp) return;
+    let checkpoint: Checkpoint | undefined;
+    let linesAfter = 0;
+    for (const line of linesBackwards(this.path)) {
+      checkpoint = isWhole(line) ? checkpointIn(line) : undefined;
+      if (checkpoint) break;
+      linesAfter++;
     }
+    this.endsAt(checkpoint ?? START, stamp);
+    this.isUnfinished = linesAfter > 0;
   }
 
   /** The committed entries after the last checkpoint, oldest first. */
@@ -63,26 +63,37 @@ export class Journal {
 
   /** The entries later than `seq`, newest first. Lines that cannot be read are passed over. */
   *entriesAfter(seq: number, upTo = Infinity): Generator<Entry> {
-    for (const line of linesBackwards(readFile(this.path)?.bytes)) {
-      const lineSeq = leadingNumber(line, /^\{"seq":(\d+)/);
-      if (lineSeq <= seq) return;
-      const entry = lineSeq <= upTo && tryParse(line.toString());
-      if (isEntry(entry)) yield entry;
+    for (const line of this.entryLines()) {
+      if (seqOf(line) <= seq) return;
+      const entry = seqOf(line) <= upTo && entryIn(line);
+      if (entry) yield entry;
     }
+  }
+
+  /** Every entry, newest first, with `UNREADABLE` in place of each that is damaged. */
+  *entriesAndGaps(): Generator<Entry | typeof UNREADABLE> {
+    for (const line of this.entryLines()) yield entryIn(line) ?? UNREADABLE;
+  }
+
+  /** The ids that the hard prunes in the journal destroyed. */
+  destroyedIds(): string[] {
+    const ids: string[][] = [];
+    for (const line of this.entryLines()) if (line.includes('"destroyed":[')) ids.push(entryIn(line)?.destroyed ?? []);
+    return ids.flat();
   }
 
   /** Removes a last line that was cut short. Its transaction was never acknowledged. */
   dropTornLine(): void {
-    const bytes = this.isUnfinished ? readFile(this.path)?.bytes : undefined;
-    if (bytes && bytes.at(-1) !== NEWLINE) this.truncate(bytes.lastIndexOf(NEWLINE) + 1);
+    const [last] = this.isUnfinished ? linesBackwards(this.path) : [];
+    if (last && !isWhole(last)) this.truncate(statSync(this.path).size - last.length);
   }
 
-  /** The commit point: once this returns, the transaction survives any crash. If it throws, `revoke`. */
-  commit(entry: Entry): void {
+  /** The commit point: once this returns, the entry survives any crash. If it throws, `revoke`. */
+  commit(line: Buffer): void {
     this.sizeBeforeCommit = undefined;
     this.append((fd) => {
       this.sizeBeforeCommit = fstatSync(fd).size;
-      writeFileSync(fd, lineOf(entry));
+      writeFileSync(fd, line);
       fdatasyncSync(fd);
       if (this.sizeBeforeCommit === 0) syncFolder(dirname(this.path));
     });
@@ -97,44 +108,53 @@ export class Journal {
   markApplied(checkpoint: Checkpoint): void {
     const stamp = this.append((fd) => {
       writeFileSync(fd, lineOf(checkpoint));
-      return stampOfOpen(fd);
+      return stampFrom(fstatSync(fd, { bigint: true }));
     });
-    this.settleAt(checkpoint, stamp);
+    this.endsAt(checkpoint, stamp);
   }
 
-  /** Whether the journal was over its bound before the last commit. A huge entry so outlives its own write, and can be undone. */
+  /** Whether a trim is due. After one that had to keep a lot, the next waits until there is something to gain. */
   get isFull(): boolean {
-    return (this.sizeBeforeCommit ?? 0) > MAX_BYTES;
+    return (this.sizeBeforeCommit ?? 0) > Math.max(MAX_BYTES, (this.checkpoint.kept ?? 0) + KEPT_BYTES);
   }
 
-  /** Keeps only the newest entries. The backups must be current. */
+  /** Keeps the newest entries, and the last changes that people and agents made. The backups must be current. */
   trim(checkpoint: Checkpoint): void {
-    const [last = Buffer.alloc(0), ...earlier] = linesBackwards(readFile(this.path)?.bytes);
-    let size = last.length;
-    const kept = [last, ...earlier.filter((line) => (size += line.length) <= KEPT_BYTES)];
+    const kept: Buffer[] = [];
+    let bytes = 0;
+    let changes = 0;
+    for (const line of this.entryLines()) {
+      bytes += line.length;
+      const fits = bytes <= KEPT_BYTES;
+      if (!fits && changes >= KEPT_CHANGES) break;
+      const isAutomatic = isAutomaticLine(line);
+      if (fits || !isAutomatic) kept.push(line);
+      if (!isAutomatic) changes++;
+    }
     this.replace(kept.reverse(), checkpoint);
   }
 
-  /** Removes every trace of the todos. The backups must be current. */
+  /** Removes every trace of the todos but their ids. The backups must be current. */
   forget(ids: ReadonlySet<string>, checkpoint: Checkpoint): void {
-    const kept = [...this.entriesAfter(0)]
-      .map((entry) => ({
-        ...entry,
-        changes: entry.changes.filter((change) => change.in === "projects" || !ids.has(change.key)),
-      }))
-      .filter(({ changes, destroyed }) => changes.length || destroyed);
-    this.replace(
-      kept.reverse().map((entry) => Buffer.from(lineOf(entry))),
-      checkpoint,
-    );
+    const kept: Buffer[] = [];
+    for (const entry of this.entriesAndGaps())
+      kept.push(lineOf("unreadable" in entry ? entry : withoutTodos(entry, ids)));
+    this.replace(kept.reverse(), checkpoint);
   }
 
-  private replace(lines: Buffer[], checkpoint: Checkpoint): void {
-    this.settleAt(checkpoint, writeDurably(this.path, Buffer.concat([...lines, Buffer.from(lineOf(checkpoint))])));
+  private *entryLines(): Generator<Buffer> {
+    for (const line of linesBackwards(this.path)) if (isWhole(line) && !isCheckpointLine(line)) yield line;
   }
 
-  private settleAt(checkpoint: Checkpoint, stamp: string): void {
-    Object.assign(this, { checkpoint, stamp, isUnfinished: false });
+  private replace(lines: Buffer[], previous: Checkpoint): void {
+    const checkpoint = { ...previous, kept: lines.reduce((sum, line) => sum + line.length, 0) };
+    this.endsAt(checkpoint, writeDurably(this.path, Buffer.concat([...lines, lineOf(checkpoint)])));
+  }
+
+  private endsAt(checkpoint: Checkpoint, stamp: string): void {
+    this.checkpoint = checkpoint;
+    this.stamp = stamp;
+    this.isUnfinished = false;
   }
 
   private append<Result>(write: (fd: number) => Result): Result {

@@ -2,11 +2,14 @@ import { dirname } from "node:path";
 import { TodoError } from "@pi-docket/domain";
 import { LowSync, type SyncAdapter } from "lowdb";
 import { decodeText, parseJson } from "./decode";
-import { createFolder, readFile, removeFile, stampOf, writeDurably } from "./files";
+import { createFolder, readFile, removeFile, stampOf } from "./files";
+import { writeDurably } from "./staged-file";
 
 export interface DocumentShape<Data> {
   /** Whether a value is such a document. */
   guard(value: unknown): value is Data;
+  /** What the guard asks for, such as "a list", for the message when it fails. */
+  form?: string;
   /** What a missing file holds. */
   initial(): Data;
   /** Whether a file that cannot be understood counts as missing. Otherwise it is an error, and is never overwritten. */
@@ -41,7 +44,7 @@ class DurableJsonFile<Data> implements SyncAdapter<Data> {
 
   private checked(value: unknown): Data {
     if (this.shape.guard(value)) return value;
-    throw new TodoError("INVALID", `The content of ${this.path} is not of the form that Docket keeps there.`);
+    throw new TodoError("INVALID", `${this.path} must be ${this.shape.form ?? "of the form that Docket keeps there"}.`);
   }
 }
 
@@ -66,6 +69,11 @@ export class JsonDocument<Data> {
     const db = this.open();
     db.update(change);
     return db.data;
+  }
+
+  /** Replaces the content, durably. */
+  write(data: Data): void {
+    new LowSync(new DurableJsonFile(this.path, this.shape), data).write();
   }
 
   remove(): void {

@@ -1,11 +1,18 @@
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 
 /** A path as people type it: `~` is the home folder, and the rest is relative to `cwd`. */
 export const resolvePath = (path: string, cwd = ""): string => resolve(cwd, path.replace(/^~(?=$|[\\/])/, homedir));
 
+/** `TODO_DIR`, else `todo` in pi's folder. A store that was made before pi's folder was moved stays in use. */
 export function locate(dir = process.env.TODO_DIR): { dir: string; legacyPath?: string } {
   if (dir) return { dir: resolvePath(dir) };
   const agentDir = join(homedir(), ".pi", "agent");
-  return { dir: join(agentDir, "todo"), legacyPath: join(agentDir, "todo.json") };
+  const usual = { dir: join(agentDir, "todo"), legacyPath: join(agentDir, "todo.json") };
+  const profile = process.env.PI_CODING_AGENT_DIR;
+  const own = profile ? join(resolvePath(profile), "todo") : usual.dir;
+  if (own === usual.dir) return usual;
+  const isOnlyUsual = !existsSync(own) && (existsSync(usual.dir) || existsSync(usual.legacyPath));
+  return isOnlyUsual ? usual : { dir: own };
 }

@@ -4,6 +4,7 @@ import { explain, TodoError } from "@pi-docket/domain";
 /** The system calls that Node lacks. */
 interface Native {
   tryLock(fd: number, offset: number, length: number, exclusive: boolean): void;
+  swapSync(first: string, second: string): void;
 }
 
 let loaded: Native | undefined;
@@ -24,4 +25,7 @@ function load(): Native {
   }
 }
 
-export const native = (): Native => (loaded ??= load());
+export function native(): Native {
+  loaded ??= load();
+  return loaded;
+}

@@ -36,6 +36,57 @@ describe("a transaction", () => {
     expect(idsOf(live())).toEqual(["a"]);
   });
 
+  test.each([
+    [
+      "a year that the schema refuses",
+      todo("b", { due: "+010000-01-01T04:59:59.999Z" }),
+      /b cannot be stored: due cannot be/,
+    ],
+    ["an id that is a number", todo(42), /42 cannot be stored: id cannot be/],
+    ["a project that would be read back trimmed", todo("b", { project: " p" }), /would not be read back/],
+  ])("refuses %s, and changes nothing", (_, record, message) => {
+    const { dir, put } = open();
+    put("a");
+    const before = filesIn(dir);
+    expect(() => put("fine", record)).toThrow(message);
+    expect(filesIn(dir)).toEqual(before);
+  });
+
+  test("refuses a store too large to read back, before making its text", () => {
+    const { dir, put, change } = open();
+    put("a");
+    const before = filesIn(dir);
+    const notes = "x".repeat(60_000);
+    const addMany = (tx) => Array.from({ length: 50_000 }, (_, id) => tx.live.put(todo(String(id), { notes })));
+    expect(() => change(addMany)).toThrow(expect.objectContaining({ code: "LIMIT" }));
+    expect(filesIn(dir)).toEqual(before);
+  });
+
+  test("refuses an entry that the journal would pass over", () => {
+    const { store } = open();
+    const put = (tx) => tx.live.put(todo("a"));
+    expect(() => store.transact({ actor: 7, op: "add" }, () => new Date(), put)).toThrow("could not be read back");
+  });
+
+  test("finds exactly the todos that refer to an id, or start with a prefix, with its own changes", () => {
+    const { dir, put } = open();
+    put(
+      "ab",
+      todo("b", { blockedBy: ["ab"] }),
+      todo("c", { parent: "ab" }),
+      todo("d", { notes: "ab", blockedBy: ["abc"] }),
+    );
+    const found = open(dir).change(({ live }) => {
+      live.put(todo("abc", { blockedBy: ["ab"] }));
+      live.put(todo("b"));
+      return [idsOf(live.referringTo(["ab"])), idsOf(live.withIdPrefix("ab"))];
+    });
+    expect(found).toEqual([
+      ["c", "abc"],
+      ["ab", "abc"],
+    ]);
+  });
+
   test("that changes nothing writes nothing", () => {
     const { put, change, store } = open();
     put("a");

@@ -1,25 +1,42 @@
-import type { Advice, Config } from "@pi-docket/domain";
+import { type Advice, type Config, TodoError } from "@pi-docket/domain";
+import { NAMES } from "./collections";
+import { commit } from "./commit";
 import type { ConfigFile, ConfigState } from "./config-file";
 import { NeedsRecovery } from "./document";
 import { isIoError, stampOf } from "./files";
 import { Folder } from "./folder";
 import type { Intent } from "./journal-lines";
-import { legacyFile } from "./legacy";
 import { locate } from "./location";
-import { isSettled, settle, settleInMemory } from "./recovery";
-import { adoptArmoryAlert, armoryAlertPath, reapedByArmory, type StrayTodo, strayTodos } from "./side-files";
-import { begin, commit, type Transaction } from "./transaction";
-import { ArchiveMoved, snapshotOf, type View, viewOf } from "./view";
+import { adoptArmoryAlert, armoryAlertPath, reapedByArmory } from "./repair/armory";
+import { legacyFile } from "./repair/legacy";
+import { isSettled, settle, settleInMemory } from "./repair/settle";
+import { type StrayTodo, strayTodos } from "./repair/strays";
+import { reapply, stillTakenBack, type TakenBack } from "./repair/taken-back";
+import { begin, type Transaction } from "./transaction";
+import { ArchiveMoved, ownSnapshotOf, type View, viewOf } from "./view";
 
-/** After this many interrupted tries, a reader takes the lock rather than starve. */
-const MAX_READ_TRIES = 20;
+/** After this many interrupted tries, a reader takes the lock rather than starve, and a writer gives up. */
+const MAX_TRIES = 20;
+/** How often a transaction starts over because another program wrote meanwhile. After that, the two are merged. */
+const MAX_FRESH_STARTS = 3;
 const MAX_OPEN_STORES = 8;
+
+/** Does work that can be left to whoever comes next, who will then meet the same error. */
+function unlessRefused(work: () => void): void {
+  try {
+    work();
+  } catch (error) {
+    if (!(error instanceof TodoError || error instanceof NeedsRecovery)) throw error;
+  }
+}
 
 /** One store folder, shared with any number of other processes. */
 export class Store {
   readonly dir: string;
   /** The path of `todo.json`. */
   readonly path: string;
+  /** The revision at which a reader last checked what another program wrote. */
+  private checkedRevision?: string;
 
   constructor(private readonly folder: Folder) {
     this.dir = folder.dir;
@@ -29,15 +46,17 @@ export class Store {
   /** Waits for no lock, unless a file must be repaired or migrated. `query` may run more than once. */
   read<Result>(query: (view: View) => Result): Result {
     const { folder } = this;
-    for (let tries = 0; tries < MAX_READ_TRIES; tries++) {
+    for (let tries = 0; tries < MAX_TRIES; tries++) {
       folder.journal.refresh();
-      if (folder.journal.isUnfinished) folder.ifFree(() => settle(folder));
+      this.settleIfFree();
       if (tries === 0 && legacyFile(folder)) this.recover();
       try {
         return query(viewOf(folder));
       } catch (error) {
-        if (error instanceof NeedsRecovery) this.recover();
-        else if (!(error instanceof ArchiveMoved)) throw error;
+        if (error instanceof ArchiveMoved) continue;
+        if (!(error instanceof NeedsRecovery)) throw error;
+        if (error.isBeingWritten) this.readAroundWriter();
+        else this.recover();
       }
     }
     return this.exclusively(() => query(viewOf(folder)));
@@ -45,13 +64,17 @@ export class Store {
 
   /**
    * The one way to change the store. `decide` runs alone, on the latest state; if it throws, nothing changes.
-   * Its changes are all or nothing across a crash, and durable when this returns.
+   * It runs again if a program without the lock writes meanwhile. Its changes are all or nothing across a crash,
+   * and durable when this returns.
    */
   transact<Result>(intent: Intent, clock: () => Date, decide: (tx: Transaction) => Result): Result {
-    return this.exclusively(() => {
-      const tx = begin(snapshotOf(this.folder), clock());
+    const { folder } = this;
+    return this.exclusively((tries) => {
+      const snapshot = ownSnapshotOf(folder);
+      const tx = begin(snapshot, clock());
       const result = decide(tx);
-      commit(this.folder, tx, intent);
+      commit(folder, snapshot, tx, { intent, mayStartOver: tries <= MAX_FRESH_STARTS });
+      if (folder.journal.checkpoint.hasOverwritten) unlessRefused(() => settle(folder));
       return result;
     });
   }
@@ -91,13 +114,16 @@ export class Store {
     });
   }
 
-  /** Checks every record of every file, even those that look untouched, and repairs what is damaged. */
-  verify(): void {
+  /**
+   * Checks every record of every file, even those that look untouched, and repairs what is damaged.
+   * A file with git's conflict markers is an error, unless `mergeConflicts` says to keep both of its sides.
+   */
+  verify({ mergeConflicts = false } = {}): void {
     const { folder } = this;
-    this.exclusively(() => {
-      settle(folder, { distrust: true });
+    folder.lock.hold(() => {
+      settle(folder, { distrust: true, mergeConflicts });
       folder.dropArchiveIndex();
-      adoptArmoryAlert(folder, viewOf(folder));
+      this.exclusively(() => adoptArmoryAlert(folder, viewOf(folder)));
     });
   }
 
@@ -108,6 +134,25 @@ export class Store {
 
   strayTodos(): StrayTodo[] {
     return strayTodos(this.dir);
+  }
+
+  /** The changes that an older copy of a file took back, and that the store still lacks. */
+  takenBack(): TakenBack[] {
+    return this.read((view) => stillTakenBack(this.folder.takenBack, view));
+  }
+
+  /** Makes those changes again, in one transaction. `unclean` is as after a hard prune, which may be one of them. */
+  reapplyTakenBack(intent: Intent, clock: () => Date): { changes: TakenBack[]; unclean: string[] } {
+    const { lock, takenBack } = this.folder;
+    return lock.hold(() => {
+      const { tx, changes } = this.transact(intent, clock, (tx) => {
+        const changes = stillTakenBack(takenBack, tx);
+        for (const change of changes) reapply(tx, change);
+        return { tx, changes };
+      });
+      takenBack.remove();
+      return { changes, unclean: tx.unclean };
+    });
   }
 
   /** How many todos have ever been reaped here. */
@@ -122,19 +167,46 @@ export class Store {
     return [...Object.values(documents), journal, config].map(({ path }) => stampOf(path)).join();
   }
 
-  private exclusively<Result>(work: () => Result): Result {
+  private exclusively<Result>(work: (tries: number) => Result): Result {
     return this.folder.lock.hold(() => {
-      for (let tries = 1; ; tries++) {
-        settle(this.folder);
+      for (let tries = 1; tries <= MAX_TRIES; tries++) {
         try {
-          return work();
+          settle(this.folder);
+          return work(tries);
         } catch (error) {
           // Editors and armory-todo take no lock, so a file can change even now.
-          if (tries === MAX_READ_TRIES || !(error instanceof NeedsRecovery || error instanceof ArchiveMoved))
-            throw error;
+          if (!(error instanceof NeedsRecovery || error instanceof ArchiveMoved)) throw error;
         }
       }
+      throw new TodoError("LOCKED", `Another program keeps rewriting the files in ${this.dir}. Nothing was changed.`);
     });
+  }
+
+  /** A reader's part in upkeep: it completes a dead writer's work, and notices changes that were taken back. */
+  private settleIfFree(): void {
+    const { folder } = this;
+    const { isUnfinished, checkpoint } = folder.journal;
+    const isOwed = isUnfinished || checkpoint.hasOverwritten;
+    if (!isOwed && (this.rewritten().length === 0 || this.checkedRevision === this.revision())) return;
+    folder.ifFree(() => {
+      this.checkedRevision = this.revision();
+      unlessRefused(() => settle(folder, { isReader: true }));
+    });
+  }
+
+  /** The files that Docket wrote, and another program has written since. */
+  private rewritten() {
+    const { documents } = this.folder;
+    return NAMES.filter((name) => documents[name].mark() && documents[name].isForeign());
+  }
+
+  private readAroundWriter(): void {
+    const { documents } = this.folder;
+    const foreign = NAMES.filter((name) => documents[name].isForeign());
+    for (const { name, damage } of settleInMemory(this.folder, foreign)) {
+      const text = `${documents[name].path} cannot be read (${damage}), perhaps because it is still being written. This is what Docket last saved there.`;
+      if (damage) this.folder.notices.mention({ text, command: ["doctor"] });
+    }
   }
 
   private recover(): void {
@@ -142,7 +214,7 @@ export class Store {
       this.exclusively(() => undefined);
     } catch (error) {
       if (!isIoError(error)) throw error;
-      settleInMemory(this.folder);
+      settleInMemory(this.folder, NAMES);
       this.folder.notices.mention({ text: `The store needs repair, which could not be saved. ${error.message}` });
     }
   }
@@ -150,7 +222,7 @@ export class Store {
 
 const stores = new Map<string, Store>();
 
-/** The store in `dir`: by default `TODO_DIR`, else pi's own folder. Opening it touches no file. */
+/** The store in `dir`: by default `TODO_DIR`, else in pi's own folder. Opening it reads and writes no file. */
 export function openStore(dir?: string): Store {
   const location = locate(dir);
   const key = `${location.dir}\0${location.legacyPath}`;

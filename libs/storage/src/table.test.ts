@@ -30,7 +30,7 @@ test("after any edits, the bytes are those of serializing the records, and earli
         }
         if (isWarm) for (let id = 0; id <= 20; id++) table.get(String(id));
         versions.push([table, records]);
-        table = table.with(draft.edits(), new Date(AT));
+        table = table.next(draft.edits(), new Date(AT));
         records = [...draft.all()];
         const whole = { ...header, updatedAt: table.header.updatedAt, todos: records };
         expect(table.bytes.toString()).toBe(`${JSON.stringify(whole, null, 2)}\n`);
@@ -46,7 +46,7 @@ test("after any edits, the bytes are those of serializing the records, and earli
 
 test("each version has a later updatedAt, even when the clock goes back", () => {
   const table = new Table(live, { header: { version: 3, updatedAt: AT }, byKey: new Map() });
-  expect(table.with([], new Date(0)).header.updatedAt).toBe("2027-01-01T12:00:00.001Z");
+  expect(table.next([], new Date(0)).header.updatedAt).toBe("2027-01-01T12:00:00.001Z");
 });
 
 test("a search of the bytes finds every record that mentions a text, whole and once", () => {

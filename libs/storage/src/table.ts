@@ -22,53 +22,46 @@ export class Table<Item> implements Searchable<Item> {
   ) {}
 
   get header(): Header {
-    return (this.content.header ??= this.parse(
-      headerText(this.collection, this.bytes),
-      ({ [this.collection.listKey]: list, ...header }) => header as Header,
-    ));
+    if (!this.content.header) {
+      const { [this.collection.listKey]: list, ...header } = this.parse(headerText(this.collection, this.bytes));
+      this.content.header = header as Header;
+    }
+    return this.content.header;
   }
 
   get bytes(): Buffer {
-    return (this.content.bytes ??= serialize(this.collection, this.header, this.all()));
+    this.content.bytes ??= serialize(this.collection, this.header, this.all());
+    return this.content.bytes;
   }
 
   all(): readonly Item[] {
     const { byKey } = this.content;
-    return (this.records ??= byKey
+    this.records ??= byKey
       ? [...byKey.values()]
-      : this.parse(this.bytes.toString(), (document) => document[this.collection.listKey] as Item[]));
+      : (this.parse(this.bytes.toString())[this.collection.listKey] as Item[]);
+    return this.records;
   }
 
   get(key: string): Item | undefined {
-    if (this.content.byKey || !this.content.bytes || ++this.searches > MAX_SEARCHES) return this.byKey().get(key);
-    const text = recordText(this.collection, this.bytes, key);
-    return text ? this.parse(text, (record) => record as Item) : undefined;
+    const bytes = this.bytesToSearch(1);
+    if (!bytes) return this.byKey().get(key);
+    const text = recordText(this.collection, bytes, key);
+    return text ? (this.parse(text) as Item) : undefined;
   }
 
   where(test: (record: Item) => boolean, texts: readonly string[]): Item[] {
     return this.mentioning(texts).filter(test);
   }
 
-  private mentioning(texts: readonly string[]): readonly Item[] {
-    const { bytes, byKey } = this.content;
-    if (!bytes || byKey || this.records || (this.searches += texts.length) > MAX_SEARCHES) return this.all();
-    const found = texts.map((text) => recordTextsWith(this.collection, bytes, text, MAX_HITS));
-    if (!found.every((records) => records !== undefined)) return this.all();
-    return [...new Set(found.flat())].map((text) => this.parse(text, (record) => record as Item));
-  }
-
   /** The next version. Its `updatedAt` is always later, so that it tells two versions apart. */
-  with(edits: readonly Edit<Item>[], now: Date): Table<Item> {
+  next(edits: readonly Edit<Item>[], now: Date): Table<Item> {
     const updatedAt = new Date(Math.max(now.getTime(), Date.parse(this.header.updatedAt) + 1 || 0)).toISOString();
     const header = { ...this.header, updatedAt };
     const isSmall = edits.filter(({ before }) => before).length <= MAX_SEARCHES;
     const bytes = this.content.bytes && isSmall ? splice(this.collection, this.bytes, header, edits) : undefined;
     if (bytes && !this.content.byKey) return new Table(this.collection, { bytes, header });
 
-    // The index moves to the next version, since a copy would cost more than the write.
-    const byKey = this.byKey();
-    this.all();
-    this.content.byKey = undefined;
+    const byKey = this.giveUpIndex();
     for (const { key, after } of edits) {
       if (after) byKey.set(key, after);
       else byKey.delete(key);
@@ -76,16 +69,39 @@ export class Table<Item> implements Searchable<Item> {
     return new Table(this.collection, { bytes, header, byKey });
   }
 
+  /** The bytes, as long as that many more searches through them are cheaper than an index of every record. */
+  private bytesToSearch(searches: number): Buffer | undefined {
+    this.searches += searches;
+    return this.content.byKey || this.searches > MAX_SEARCHES ? undefined : this.content.bytes;
+  }
+
+  /** At least the records that have one of `texts` inside a string. */
+  private mentioning(texts: readonly string[]): readonly Item[] {
+    const bytes = this.records ? undefined : this.bytesToSearch(texts.length);
+    const found = bytes && texts.map((text) => recordTextsWith(this.collection, bytes, text, MAX_HITS));
+    if (!found?.every((records) => records !== undefined)) return this.all();
+    return [...new Set(found.flat())].map((text) => this.parse(text) as Item);
+  }
+
   private byKey(): Map<string, Item> {
     if (this.content.byKey) return this.content.byKey;
     const byKey = new Map<string, Item>();
     for (const record of this.all()) byKey.set(this.collection.keyOf(record), record);
-    return (this.content.byKey = byKey);
+    this.content.byKey = byKey;
+    return byKey;
   }
 
-  private parse<Result>(text: string, pick: (value: Record<string, unknown>) => Result): Result {
+  /** The index moves to the next version, since a copy would cost more than the write. This one keeps its list. */
+  private giveUpIndex(): Map<string, Item> {
+    const byKey = this.byKey();
+    this.records = this.all();
+    this.content.byKey = undefined;
+    return byKey;
+  }
+
+  private parse(text: string): Record<string, unknown> {
     const value = tryParse(text);
-    if (value) return pick(value as Record<string, unknown>);
+    if (value) return value as Record<string, unknown>;
     throw new TodoError("IO", `${this.collection.file} was damaged with no change to its size or times.`, ["doctor"]);
   }
 }

@@ -1,7 +1,9 @@
 import type { ArchiveSummary, Project, Todo } from "@pi-docket/domain";
+import type { ArchiveIndex } from "./archive-index";
 import type { CollectionName, Records } from "./collections";
+import type { Document } from "./document";
 import type { Folder } from "./folder";
-import type { Entry } from "./journal-lines";
+import type { Entry, UNREADABLE } from "./journal-lines";
 import { type Rows, type Searchable, type TodoRows, todoRows } from "./rows";
 import type { Table } from "./table";
 
@@ -19,6 +21,10 @@ export interface View {
   seq: number;
   /** The journal's entries later than `seq`, newest first. */
   entriesAfter(seq: number): Iterable<Entry>;
+  /** All of them, with `UNREADABLE` in place of each line that is damaged. For use under the lock. */
+  entriesAndGaps(): Iterable<Entry | typeof UNREADABLE>;
+  /** Every id that a hard prune has ever destroyed here. A todo may have been given one of them again since. */
+  destroyedIds(): ReadonlySet<string>;
 }
 
 /** Thrown at a reader that reaches the archive after it changed: a todo may have moved between its two reads. */
@@ -26,7 +32,10 @@ export class ArchiveMoved extends Error {}
 
 function once<Value>(compute: () => Value): () => Value {
   let value: Value | undefined;
-  return () => (value ??= compute());
+  return () => {
+    value ??= compute();
+    return value;
+  };
 }
 
 const lazyRows = <Item>(rows: () => Searchable<Item>): Searchable<Item> => ({
@@ -38,17 +47,27 @@ const lazyRows = <Item>(rows: () => Searchable<Item>): Searchable<Item> => ({
 /** What a view is made from, and a transaction too. */
 export interface Snapshot extends Omit<View, CollectionName> {
   rows: { [Name in CollectionName]: Searchable<Records[Name]> };
+  archiveSummary(): ArchiveIndex;
 }
 
 export function viewOf(folder: Folder): View {
-  const { rows, ...rest } = snapshotOf(folder);
+  const { rows, ...rest } = snapshotOf(folder, folder.documents.archive.version(), (document) => document.read());
   return { ...rest, live: todoRows(rows.live), archive: todoRows(rows.archive), projects: rows.projects };
 }
 
-export function snapshotOf(folder: Folder): Snapshot {
+/** The store as Docket left it, whatever another program has written since. */
+export function ownSnapshotOf(folder: Folder): Snapshot {
+  const { archive } = folder.documents;
+  return snapshotOf(folder, archive.version(archive.ownStamp), (document) => document.readOwn());
+}
+
+function snapshotOf(
+  folder: Folder,
+  archiveVersion: string,
+  tableOf: <Item>(document: Document<Item>) => Table<Item>,
+): Snapshot {
   const { documents, journal } = folder;
-  const archiveVersion = documents.archive.version();
-  const live = once(() => documents.live.read());
+  const live = once(() => tableOf(documents.live));
   /** The live file is read while the archive is known to stand still, so that the two agree. */
   const consistently = <Value>(read: () => Value) =>
     once(() => {
@@ -57,9 +76,9 @@ export function snapshotOf(folder: Folder): Snapshot {
       if (documents.archive.version() !== archiveVersion) throw new ArchiveMoved();
       return value;
     });
-  const archive = consistently(() => documents.archive.read());
+  const archive = consistently(() => tableOf(documents.archive));
   const index = consistently(() => folder.archiveIndex());
-  const projects = once(() => documents.projects.read());
+  const projects = once(() => tableOf(documents.projects));
   const seq = journal.checkpoint.applied;
   return {
     rows: {
@@ -71,5 +90,7 @@ export function snapshotOf(folder: Folder): Snapshot {
     archiveSummary: index,
     seq,
     entriesAfter: (after) => (after < seq ? journal.entriesAfter(after, seq) : []),
+    entriesAndGaps: () => journal.entriesAndGaps(),
+    destroyedIds: once(() => folder.destroyedIds()),
   };
 }

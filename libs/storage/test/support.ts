@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { blankTodo } from "@pi-docket/domain";
 import { scratch } from "@pi-docket/e2e";
@@ -11,9 +11,9 @@ export const project = (name, maxOpen = null) => ({ name, maxOpen, createdAt: AT
 export const idsOf = (todos) => todos.map(({ id }) => id);
 
 /** A store with a cache of its own, as another process would have, and short ways to use it. */
-export function open(dir = scratch(), legacyPath?) {
+export function open(dir = scratch(), legacyPath?, clock = () => new Date(AT)) {
   const store = new Store(new Folder(dir, legacyPath));
-  const change = (decide) => store.transact({ actor: "tester", op: "change" }, () => new Date(AT), decide);
+  const change = (decide) => store.transact({ actor: "tester", op: "change" }, clock, decide);
   const move = (from, to, ids) =>
     change((tx) => {
       for (const id of ids) {
@@ -30,6 +30,8 @@ export function open(dir = scratch(), legacyPath?) {
     text,
     change,
     write: (name, content) => writeFileSync(path(name), content),
+    /** Makes a file look as if its writer finished an hour ago. */
+    age: (name) => utimesSync(path(name), new Date(), new Date(Date.now() - 3_600_000)),
     /** Edits a file's JSON in place, as an editor does. */
     edit(change, name = "todo.json") {
       const document = JSON.parse(text(name));
@@ -41,8 +43,7 @@ export function open(dir = scratch(), legacyPath?) {
     restore: (...ids) => move("archive", "live", ids),
     destroy: (...ids) =>
       change((tx) => {
-        tx.removal = "destroy";
-        for (const id of ids) for (const rows of [tx.live, tx.archive]) rows.remove(id);
+        for (const id of ids) tx.destroy(id);
         return tx;
       }).unclean,
     live: () => store.read(({ live }) => live.all()),

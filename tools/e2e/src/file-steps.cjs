@@ -30,6 +30,18 @@ for (const call of ["fsync", "fdatasync", "rename", "rm", "truncate"]) {
   };
 }
 
+// The store replaces its files with the lock addon's swap, which is a rename too.
+const { dlopen } = process;
+process.dlopen = (module, ...rest) => {
+  dlopen.call(process, module, ...rest);
+  const { swapSync } = module.exports;
+  if (!swapSync) return;
+  module.exports.swapSync = (from, to) => {
+    step("rename", from);
+    return swapSync(from, to);
+  };
+};
+
 require("node:module").syncBuiltinESMExports();
 
 /** An error as Node throws it for a failed system call. */

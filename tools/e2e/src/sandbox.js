@@ -23,7 +23,7 @@ export function createSandbox({ model, api = "openai-completions", compat, packa
     packages,
     ...settings,
   });
-  return { root, home, agentDir, cwd, tmp, store: join(home, ".pi/agent/todo") };
+  return { root, home, agentDir, cwd, tmp, store: join(agentDir, "todo") };
 }
 
 /** The argv, environment and cwd of an offline pi with Docket loaded. Only PATH is inherited, so no credentials are. */

@@ -63,7 +63,8 @@ test.each([0, 0.3, 0.99])("a todo.json cut to %s of its length comes back with e
   rewrite(dir, "todo.json", (text) => text.slice(0, text.length * share));
   const { code, stdout, stderr } = await runDocket(["all", "--json"], { dir });
   expect([code, idsOf(JSON.parse(stdout).todos)]).toEqual([0, idsOf(V3)]);
-  expect(stderr).toMatch(/todo\.json was damaged.*todo\.json\.bad-\d+/);
+  expect(stderr).toContain("todo.json cannot be read");
+  expect((await runDocket(["doctor"], { dir })).stderr).toMatch(/todo\.json was damaged.*todo\.json\.bad-\d+/);
   expect(idsOf(readJson(dir, "todo.json.bak").todos)).toEqual(idsOf(V3));
 });
 
@@ -90,7 +91,7 @@ test("a newer version is refused, and neither it nor the backup is touched", asy
       code: 1,
       stderr: expect.stringMatching(/version.*4.*Upgrade/),
     });
-  expect(filesIn(dir)).toEqual({ ...before, "todo.lock": "" });
+  expect(filesIn(dir)).toEqual({ ...before, "todo.lock": "", ".todo-guard": "" });
 });
 
 test.each([

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { chmodSync, readdirSync, writeFileSync } from "node:fs";
+import { chmodSync, readdirSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { FILE_STEPS, filesIn, onCleanUp, readJson, runDocket, runScript, scratch, writeTodos } from "../src";
 
@@ -174,6 +174,7 @@ describe("without permission", () => {
   test("to write the folder, a damaged file is repaired in memory", async () => {
     const dir = await storeWithOneTodo();
     writeFileSync(join(dir, "todo.json"), "{");
+    utimesSync(join(dir, "todo.json"), 0, 0);
     const lines = await asOwner(dir, { "": 0o500 }, `${LIST}; console.log(docket.openBacklog().notices()[0].text)`);
     expect(lines).toEqual(["First", expect.stringContaining("needs repair, which could not be saved")]);
   });

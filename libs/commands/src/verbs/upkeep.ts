@@ -47,7 +47,7 @@ function config({ backlog, operands, terminal }: Call): Output {
   return { text: value === undefined ? settingText(setting.value) : pair(setting).join(" = "), json: setting.value };
 }
 
-function checkupText({ live, archived, lost, repaired, configError }: Checkup, program: string): string {
+function checkupText({ live, archived, lost, findings, repaired, configError }: Checkup, program: string): string {
   const files = new Map(lost.map(({ todo, file }) => [todo, file]));
   const found = repaired
     ? `Brought back ${plural(lost.length, "todo")}:`
@@ -60,7 +60,8 @@ function checkupText({ live, archived, lost, repaired, configError }: Checkup, p
     ...(lost.length
       ? [found, ...todoLines([...files.keys()], (todo) => `${idAndTitle(todo)} (${label(files.get(todo) ?? "")})`)]
       : []),
-    ...(lost.length || configError ? [] : ["Nothing is wrong."]),
+    ...findings.map((finding) => adviceLine(finding, program)),
+    ...(lost.length || findings.length || configError ? [] : ["Nothing is wrong."]),
   ].join("\n");
 }
 
@@ -109,7 +110,8 @@ export const UPKEEP: Verb[] = [
     flags: ["repair"],
     run({ backlog, flags, terminal }) {
       const checkup = backlog.doctor({ repair: flags.repair });
-      const failed = checkup.configError !== undefined || (checkup.lost.length > 0 && !checkup.repaired);
+      const failed =
+        checkup.configError !== undefined || (checkup.lost.length + checkup.findings.length > 0 && !checkup.repaired);
       return { text: checkupText(checkup, terminal.program), json: checkup, failed };
     },
   },

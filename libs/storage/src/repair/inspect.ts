@@ -1,14 +1,22 @@
+import { constants } from "node:buffer";
 import { isDeepStrictEqual } from "node:util";
 import { isObject, quoted, TodoError, toUtc } from "@pi-docket/domain";
-import type { Collection, Header } from "./collections";
-import { decodeDamaged, decodeText, parseJson, salvage } from "./decode";
-import type { FileContent } from "./files";
+import type { Collection, Header } from "../collections";
+import { decodeDamaged, decodeText, parseJson } from "../decode";
+import type { FileContent } from "../files";
+import { salvage } from "./salvage";
+
+/** A file that is not whole, and changed this recently, may be one that a program is in the middle of writing. */
+const WRITING_MS = 60_000;
 
 /** What a file holds, when someone other than Docket may have written it. */
 export interface Inspection<Item> {
   header: Header;
   byKey: Map<string, Item>;
   malformed: unknown[];
+  malformedKeys: Set<unknown>;
+  /** When the file was written, in milliseconds. */
+  modified: number;
   /** Why the file is not a document. The records are then those that could be saved from it. */
   damage?: string;
   isOldVersion: boolean;
@@ -21,6 +29,7 @@ interface Parsed {
 }
 
 function parseDocument(bytes: Buffer, listKey: string, path: string): Parsed {
+  if (bytes.length > constants.MAX_STRING_LENGTH) throw new TodoError("LIMIT", `${path} is too large to read.`);
   const text = decodeDamaged(bytes);
   let document: unknown;
   try {
@@ -39,7 +48,7 @@ function parseDocument(bytes: Buffer, listKey: string, path: string): Parsed {
   return Array.isArray(records) ? { header, records } : { header, records: [], damage: `it has no "${listKey}" list` };
 }
 
-/** Checks every record. Throws, naming the file, only for a newer version or an unknown encoding. */
+/** Checks every record. Throws, naming the file, only for a newer version, an unknown encoding or too great a size. */
 export function inspect<Item>(collection: Collection<Item>, path: string, file?: FileContent): Inspection<Item> {
   const { header, records, damage }: Parsed = file
     ? parseDocument(file.bytes, collection.listKey, path)
@@ -66,7 +75,12 @@ export function inspect<Item>(collection: Collection<Item>, path: string, file?:
     header: { ...header, version: collection.version, updatedAt: toUtc(header.updatedAt) ?? modified },
     byKey,
     malformed,
+    malformedKeys: new Set(malformed.filter(isObject).map((record) => record[collection.keyField])),
+    modified: Date.parse(modified),
     damage,
     isOldVersion: version < collection.version,
   };
 }
+
+export const isBeingWritten = ({ damage, modified }: Inspection<unknown>): boolean =>
+  damage !== undefined && Math.abs(Date.now() - modified) < WRITING_MS;

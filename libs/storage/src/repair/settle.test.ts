@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { armoryStore, filesIn, fixture, readJson, scratch } from "@pi-docket/e2e";
-import { AT, idsOf, open, project, todo } from "../test/support";
+import { AT, idsOf, open, project, todo } from "../../test/support";
 
 const named = (dir, part) => readdirSync(dir).filter((name) => name.includes(part));
 const strays = ({ store }) => store.strayTodos().map(({ todo }) => todo);
@@ -20,6 +20,7 @@ describe("an edit by hand", () => {
     expect(notices()).toEqual([]);
     write("todo.json", "{");
     expect(live()).toEqual([edited, todo("b")]);
+    put("c");
     expect(JSON.parse(text()).mine).toEqual({ kept: true });
   });
 
@@ -88,11 +89,12 @@ describe("a file that cannot be used is named, and nothing changes", () => {
 
 describe("damage", () => {
   test("at any length of truncation brings back every todo, and keeps the damaged file", () => {
-    const { dir, put, text, write, live, notices } = open();
+    const { dir, put, text, write, live, notices, age } = open();
     const todos = put("a", "b", "c");
     for (let end = 0; end < text().length - 2; end += 37) {
       const cut = text().slice(0, end);
       write("todo.json", cut);
+      age("todo.json");
       expect(live()).toEqual(todos);
       expect(text(named(dir, ".bad-").at(-1))).toBe(cut);
       expect(notices()).toEqual([expect.stringMatching(/todo\.json was damaged .* 3 records came back/)]);
@@ -126,9 +128,10 @@ describe("damage", () => {
   });
 
   test("whose repair cannot be saved is served from memory, and set aside only once", () => {
-    const { dir, put, write, path, live, notices, text } = open();
+    const { dir, put, write, path, live, notices, text, age } = open();
     put("a");
     write("todo.json", "{");
+    age("todo.json");
     mkdirSync(path("todo.json.docket-tmp"));
     for (let tries = 0; tries < 3; tries++) expect(() => put("b")).toThrow(/Could not write .*todo\.json/);
     expect(idsOf(live())).toEqual(["a"]);

@@ -1,6 +1,6 @@
 import { appendFileSync, mkdirSync, rmSync } from "node:fs";
 import { filesHolding } from "@pi-docket/e2e";
-import { AT, idsOf, open, todo } from "../test/support";
+import { AT, idsOf, open, todo } from "../../test/support";
 
 const secret = todo("s", { title: "The password is hunter2", notes: "hunter2 again" });
 const list = (...todos) => JSON.stringify({ version: 3, todos }, null, 2);
@@ -77,4 +77,33 @@ test("whoever completes a dead writer's hard prune says what it could not clean"
   const entry = { seq: 2, at: AT, actor: "dead", op: "hard prune", destroyed: ["s"], changes: [] };
   appendFileSync(path("todo-journal.jsonl"), `${JSON.stringify(entry)}\n`);
   expect([live(), notices()]).toEqual([[], [`A hard prune could not clean ${path("pasted.txt")}.`]]);
+});
+
+test.each([
+  ["its notes", "The key is sk-123 for staging"],
+  ["one line of its notes", 'Said: Use "root" as the user, then deploy'],
+  ["its title", "Do Rotate the database key now"],
+])("a plan that quotes %s is named, and one that does not is not", (_, notes) => {
+  const { put, destroy, write, path } = open();
+  put(
+    todo("s", {
+      title: "Rotate the database key",
+      notes: 'The key is sk-123\n[2027-01-01 10:00 user] Use "root" as the user',
+    }),
+  );
+  mkdirSync(path("plans/tree"), { recursive: true });
+  const plan = (notes) => JSON.stringify({ version: 1, plan: { steps: [{ id: "1", title: "Step", notes }] } });
+  write("plans/tree/quoting.json", plan(notes));
+  write("plans/tree/other.json", plan("Rotate the logs"));
+  expect(destroy("s")).toEqual([path("plans/tree/quoting.json")]);
+});
+
+test("a file that is nested too deeply to search is named, and the store works", () => {
+  const { put, destroy, write, path, live, store } = open();
+  put(secret);
+  for (const name of ["deep.txt", "todo.json.bad-1"]) write(name, "[".repeat(20_000));
+  expect(destroy("s")).toEqual([path("deep.txt"), path("todo.json.bad-1")]);
+  write("todo.json", "[".repeat(20_000));
+  put("a");
+  expect([idsOf(live()), store.strayTodos()]).toEqual([["a"], []]);
 });

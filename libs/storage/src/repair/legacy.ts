@@ -1,7 +1,8 @@
 // armory-todo's version 1 kept a single file beside the folder.
-import { decodeDamaged } from "./decode";
-import { readFile, removeFile, stampOf, writeDurably } from "./files";
-import type { Folder } from "./folder";
+import { decodeDamaged } from "../decode";
+import { readFile, removeFile, stampOf } from "../files";
+import type { Folder } from "../folder";
+import { writeDurably } from "../staged-file";
 import { inspect } from "./inspect";
 
 /** The version 1 file, when it is waiting to be adopted. Its name is a common one, so another program's is left alone. */

@@ -1,0 +1,121 @@
+import { isDeepStrictEqual } from "node:util";
+import {
+  type Activity,
+  applyUpdate,
+  asCount,
+  assertNoCycle,
+  isFinished,
+  linksOf,
+  oneLine,
+  type Todo,
+  TodoError,
+  released,
+} from "@pi-docket/domain";
+import { activityHeading } from "@pi-docket/prompt";
+import type { Change, Entry } from "@pi-docket/storage";
+import { change, type Context, type Work } from "./context";
+import { activityOf } from "./history";
+import { storedGraph } from "./lookup";
+
+type Refuse = (reason: string) => TodoError;
+
+/** The newest entry that `isWanted`, and the undo that reversed it, if one still stands. */
+function findEntry(
+  { tx }: Work,
+  isWanted: (entry: Entry, isUndone: boolean) => boolean,
+): { entry: Entry; undoneBy?: number } | undefined {
+  const undoneBy = new Map<number, number>();
+  for (const entry of tx.entriesAndGaps()) {
+    // It may be the very change that is meant, or the undo of it.
+    if ("unreadable" in entry)
+      throw new TodoError(
+        "UNDO",
+        "Cannot undo: an entry in the journal is damaged, and nothing before it can be undone safely.",
+      );
+    const isUndone = undoneBy.has(entry.seq);
+    if (isWanted(entry, isUndone)) return { entry, undoneBy: undoneBy.get(entry.seq) };
+    if (entry.undoes !== undefined && !isUndone) undoneBy.set(entry.undoes, entry.seq);
+  }
+  return undefined;
+}
+
+function ownLastChange(work: Work): Entry {
+  const found = findEntry(
+    work,
+    ({ actor, automatic, undoes }, isUndone) => actor === work.actor && !automatic && undoes === undefined && !isUndone,
+  );
+  if (found) return found.entry;
+  throw new TodoError(
+    "UNDO",
+    "You have made no change to undo. Someone else's is undone by its number in the history.",
+  );
+}
+
+function numberedChange(work: Work, seq: number): Entry {
+  const found = findEntry(work, (entry) => entry.seq <= seq);
+  if (found?.entry.seq !== seq) throw new TodoError("UNDO", `The history has no change ${seq}.`, ["history"]);
+  if (found.undoneBy !== undefined)
+    throw new TodoError("UNDO", `Change ${seq} was already undone, by change ${found.undoneBy}.`);
+  return found.entry;
+}
+
+/** A todo that someone added is cancelled. One that came from elsewhere leaves, so that it can come again as it was. */
+const isTakenOut = ({ op, undoes }: Entry, added: Todo) => op === "import" || undoes !== undefined || isFinished(added);
+
+function reverse(work: Work, edit: Change, isCancelled: boolean, refuse: Refuse): void {
+  const changedSince = () => refuse(`${oneLine(edit.key)} has changed since`);
+  if (edit.in === "projects") {
+    const { projects } = work.tx;
+    if (!isDeepStrictEqual(projects.get(edit.key) ?? null, edit.after)) throw changedSince();
+    if (edit.before) projects.put(edit.before);
+    else projects.remove(edit.key);
+    return;
+  }
+  const rows = work.tx[edit.in];
+  const current = rows.get(edit.key) ?? null;
+  // A session that has ended has released its claims, and that is no reason to refuse.
+  const wasReleased = edit.after?.owner !== undefined && isDeepStrictEqual(current, released(edit.after));
+  if (!wasReleased && !isDeepStrictEqual(current, edit.after)) throw changedSince();
+  if (edit.before) rows.put(wasReleased ? released(edit.before) : edit.before);
+  else if (current && isCancelled) rows.put(applyUpdate(current, { status: "cancelled" }, work));
+  else rows.remove(edit.key);
+}
+
+function assertLinksHold({ tx }: Work, { todos }: Activity, refuse: Refuse): void {
+  const [dependent] = tx.live.referringTo(todos.filter(({ isTakenOut }) => isTakenOut).map(({ id }) => id));
+  if (dependent) throw refuse(`${oneLine(dependent.id)} now refers to one of its todos`);
+  const relinked = todos.filter(
+    ({ before, after }) => before && !isDeepStrictEqual(linksOf(before), after ? linksOf(after) : []),
+  );
+  assertNoCycle(
+    relinked.map(({ id }) => id),
+    storedGraph(tx),
+  );
+}
+
+function reverseEntry(work: Work, entry: Entry): Activity {
+  const activity = activityOf(entry);
+  const refuse: Refuse = (reason) => new TodoError("UNDO", `Cannot undo ${activityHeading(activity)}: ${reason}.`);
+  if (entry.destroyed) throw refuse("a hard prune is for good");
+  if (entry.incomplete) throw refuse("a hard prune has since destroyed one of its todos");
+
+  const cancelled = new Set<string>();
+  for (const todo of activity.todos) {
+    if (todo.before || !todo.after) continue;
+    if (isTakenOut(entry, todo.after)) todo.isTakenOut = true;
+    else cancelled.add(todo.id);
+  }
+  for (const edit of entry.changes) reverse(work, edit, cancelled.has(edit.key), refuse);
+  assertLinksHold(work, activity, refuse);
+  work.tx.removal = "undone";
+  work.tx.notes.undoes = entry.seq;
+  return activity;
+}
+
+/** Reverses one whole transaction and returns it: the caller's own last, or the one that the history numbers `seq`. */
+export function undo(context: Context, { seq }: { seq?: number } = {}): Activity {
+  const number = seq === undefined ? undefined : asCount("seq", seq, 1);
+  return change(context, "undo", (work) =>
+    reverseEntry(work, number === undefined ? ownLastChange(work) : numberedChange(work, number)),
+  );
+}

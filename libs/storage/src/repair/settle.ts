@@ -1,0 +1,166 @@
+// Brings the files and the journal back into agreement, after a crash or after someone else has written.
+import { plural, type Todo } from "@pi-docket/domain";
+import { advance, backUp, type Contents, finishDestroying, Written } from "../checkpoint";
+import { type CollectionName, NAMES } from "../collections";
+import type { Folder } from "../folder";
+import { type Change, type Entry, lineOf, publishOrder } from "../journal-lines";
+import { serialize } from "../layout";
+import { writeDurably } from "../staged-file";
+import { type Examination, examineAll } from "./examine";
+import { isBeingWritten } from "./inspect";
+import { adoptLegacyFile, legacyFile } from "./legacy";
+import { dismissOverwritten } from "./overwritten";
+import { keepContent, keepFile, keepSnapshot } from "./side-files";
+import { keepTakenBack } from "./taken-back";
+
+interface SettleOptions {
+  /** Examines even the files that look untouched. */
+  distrust?: boolean;
+  mergeConflicts?: boolean;
+  /** Leaves alone a plain edit by hand, and a file that may still be being written. */
+  isReader?: boolean;
+}
+
+const isOwed = ({ journal }: Folder) => journal.isUnfinished || Boolean(journal.checkpoint.hasOverwritten);
+
+export const isSettled = (folder: Folder): boolean =>
+  !isOwed(folder) && !legacyFile(folder) && !NAMES.some((name) => folder.documents[name].isForeign());
+
+function concernsReader(folder: Folder, examined: readonly Examination[]): boolean {
+  if (examined.some(({ found }) => isBeingWritten(found))) return false;
+  return (
+    isOwed(folder) ||
+    examined.some((file) => file.merged.length + file.destroyedAgain.length + file.takenBack.length > 0)
+  );
+}
+
+function keepVanished(folder: Folder, examined: readonly Examination[]): void {
+  const tableOf = (name: CollectionName) =>
+    examined.find((file) => file.name === name)?.table ?? folder.documents[name].read();
+  const missing = examined.flatMap((file) => (file.name === "projects" ? [] : (file.missing as Todo[])));
+  const vanished = missing.filter(({ id }) => !tableOf("live").get(id) && !tableOf("archive").get(id));
+  keepSnapshot(folder, vanished);
+}
+
+function keepWhatIsBad(folder: Folder, { name, file, found, table, isConflict }: Examination): void {
+  const { path, collection } = folder.document(name);
+  const { notices } = folder;
+  if (file && isConflict)
+    notices.raise({
+      text: `Kept both sides of the conflict in ${path}. It was saved as ${keepContent(path, "conflict", file.bytes)}.`,
+    });
+  if (found.damage) {
+    const copy = keepFile(path, "bad", path);
+    notices.raise({
+      text: `${path} was damaged (${found.damage}). It is kept as ${copy}, and ${plural(table.all().length, "record")} came back. An edit by hand in the damaged part, or whatever a program was still writing, is only in that copy.`,
+      command: ["doctor"],
+    });
+  } else if (found.malformed.length) {
+    const copy = keepContent(path, "bad", serialize(collection, found.header, found.malformed));
+    notices.raise({
+      text: `Set aside ${plural(found.malformed.length, "malformed record")} of ${path} in ${copy}.`,
+      command: name === "projects" ? undefined : ["doctor", "--repair"],
+    });
+  }
+}
+
+/** Journals what was merged, as a change of its own, so that it comes back too if the other program writes over it. */
+function commitMerge(folder: Folder, examined: readonly Examination[], unfinished: readonly Entry[]): Entry[] {
+  const { journal } = folder;
+  const known = new Set(unfinished.flatMap(({ destroyed = [] }) => destroyed));
+  const destroyed = examined.flatMap((file) => file.destroyedAgain.map(({ id }) => id)).filter((id) => !known.has(id));
+  const changes = examined.flatMap(({ name, merged }) => merged.map((edit) => ({ in: name, ...edit }) as Change));
+  if (changes.length + destroyed.length === 0) return [];
+  const entry: Entry = {
+    seq: (unfinished.at(-1)?.seq ?? journal.checkpoint.applied) + 1,
+    at: new Date().toISOString(),
+    actor: "docket",
+    op: "merge",
+    automatic: true,
+    destroyed: destroyed.length ? destroyed : undefined,
+    changes,
+  };
+  folder.notices.raise({
+    text: `Another program wrote to ${folder.dir} at the same time as Docket. The changes of both were kept.`,
+  });
+  journal.commit(lineOf(entry));
+  return [entry];
+}
+
+function writeFiles(folder: Folder, examined: readonly Examination[]): Written {
+  const written = new Written();
+  written.hasOverwritten = examined.some(({ overwritten }) =>
+    overwritten.some(({ state }) => state === "being written"),
+  );
+  for (const { name, file, found, table, missing } of examined) {
+    const { path, mark } = folder.document(name);
+    const isUnused = !file && table.all().length + missing.length === 0 && !mark();
+    if (isUnused) continue;
+    const isRight = file && !found.damage && file.bytes.equals(table.bytes);
+    const stamp = isRight ? file.stamp : writeDurably(path, table.bytes, written.expecting(path, file?.stamp ?? ""));
+    written.files[name] = { stamp, updatedAt: table.header.updatedAt };
+  }
+  return written;
+}
+
+function conclude(folder: Folder, examined: readonly Examination[], entries: readonly Entry[], written: Written): void {
+  const { journal, notices } = folder;
+  const contents: Contents = Object.fromEntries(examined.map(({ name, table }) => [name, table.bytes]));
+  const names = examined.map(({ name }) => name);
+  const checkpoint = advance(journal.checkpoint, entries, written);
+  const ids = new Set(entries.flatMap(({ destroyed = [] }) => destroyed));
+  if (ids.size === 0) return journal.markApplied(backUp(folder, checkpoint, names, contents));
+
+  const todos = examined.flatMap(({ past, destroyedAgain }) => [...past.destroyed, ...destroyedAgain]);
+  const withProjects = backUp(
+    folder,
+    checkpoint,
+    names.filter((name) => name === "projects"),
+    contents,
+  );
+  finishDestroying(folder, withProjects, contents, { ids, todos }, (paths) => {
+    if (paths.length) notices.raise({ text: `A hard prune could not clean ${paths.join(", ")}.` });
+  });
+}
+
+/**
+ * Afterwards every file is whole, valid, in Docket's layout and known to the journal. Needs the lock.
+ * Every file is examined before any is written, so an error in one changes nothing. Safe to interrupt and repeat.
+ */
+export function settle(folder: Folder, { distrust, mergeConflicts, isReader }: SettleOptions = {}): void {
+  const { journal, documents, notices } = folder;
+  journal.refresh();
+  if (!distrust && isSettled(folder)) return;
+  adoptLegacyFile(folder);
+  const unfinished = journal.unfinishedEntries();
+  const order = publishOrder(unfinished.flatMap(({ changes }) => changes));
+  const suspects = order.filter((name) => distrust || isOwed(folder) || documents[name].isForeign());
+  const examined = examineAll(folder, suspects, { unfinished, mergeConflicts });
+  if (isReader && !concernsReader(folder, examined)) return;
+
+  keepVanished(folder, examined);
+  for (const file of examined) {
+    keepWhatIsBad(folder, file);
+    keepTakenBack(folder, file.name, file.takenBack);
+  }
+  journal.dropTornLine();
+  const entries = [...unfinished, ...commitMerge(folder, examined, unfinished)];
+  for (const { name, overwritten } of examined)
+    for (const version of overwritten) dismissOverwritten(notices, documents[name].path, version);
+  const written = writeFiles(folder, examined);
+  conclude(folder, examined, entries, written);
+  for (const { name, table } of examined) folder.document(name).serve(table, written.files[name]?.stamp);
+}
+
+/** Serves readers what `settle` would write, and tells what was wrong with each file. */
+export function settleInMemory(
+  folder: Folder,
+  names: readonly CollectionName[],
+): { name: CollectionName; damage?: string }[] {
+  const examined = examineAll(folder, names, { unfinished: folder.journal.unfinishedEntries() });
+  for (const { name, file, table } of examined) {
+    const stamp = name === "live" && legacyFile(folder) ? "" : file?.stamp;
+    folder.document(name).serve(table, stamp, { isStandIn: true });
+  }
+  return examined.map(({ name, found }) => ({ name, damage: found.damage }));
+}
