@@ -42,6 +42,10 @@ function intactEntries(ctx: ExtensionContext): SessionEntry[] {
   return entries.filter(({ id }) => !edited.has(id));
 }
 
+/** What the messages still in context have told the model on a topic, oldest first. */
+export const toldSoFar = (ctx: ExtensionContext, topic: string): unknown[] =>
+  intactEntries(ctx).flatMap((entry) => toldIn(entry, topic));
+
 /** Register this after whatever pins a block in `before_agent_start`. */
 export function keepModelInformed(extension: Extension, informants: readonly Informant<unknown>[]): void {
   const { pi } = extension;

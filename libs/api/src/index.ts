@@ -18,6 +18,7 @@ export type {
   Checkup,
   HardPruned,
   History,
+  HistoryFilter,
   ListFilter,
   NextScope,
   SaveStoreOptions,

@@ -26,6 +26,7 @@ describe("armory-todo's stores", () => {
       ...expected.v3.archiveSummary,
       byMonth: { ...byMonth, "2026-12": 1 + undated },
       reaped: 2,
+      elsewhere: 0,
     });
   });
 

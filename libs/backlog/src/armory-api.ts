@@ -1,5 +1,6 @@
 // armory-todo's functions, with its names and signatures, on the store in `TODO_DIR`.
 import { type AddInput, LIBRARY, type Project, type Status, type Todo, type UpdateInput } from "@pi-docket/domain";
+import { armoryBlock } from "./briefing";
 import { openBacklog } from "./open-backlog";
 import type { ListFilter } from "./filter";
 import type { SaveStoreOptions, Store } from "./whole-store";
@@ -22,7 +23,7 @@ export const loadStore = (): Store => backlog.loadStore();
 /** Throws, rather than erase another writer's work, when the copy is stale. */
 export const saveStore = (store: Store, options?: SaveStoreOptions): void => backlog.saveStore(store, options);
 /** Above `max` active todos, by default `health.activeMaxOpen`, the block is a summary. */
-export const renderOpenBlock = (max?: number): string => backlog.block(max).text;
+export const renderOpenBlock = (max?: number): string => armoryBlock(backlog.context(), max);
 export const getStorePath = (): string => backlog.path();
 /** `null` lifts the cap. */
 export const setProjectMaxOpen = (project: string, maxOpen: number | null): Project =>

@@ -1,74 +1,141 @@
-import { type Digest, remember, type Todo } from "@pi-docket/domain";
-import { backlogUpdate, type Knowledge, openBlock, rowsOf, type Told, toldByBlock } from "@pi-docket/prompt";
-import type { View } from "@pi-docket/storage";
-import { type Context, read, type Scene } from "./context";
+import { type Activity, dependents, isActive, localDay, type Todo, withDescendants } from "@pi-docket/domain";
+import {
+  backlogUpdate,
+  type Knowledge,
+  openBlock,
+  type OthersChange,
+  overBudgetBlock,
+  rowsOf,
+  todayLine,
+  type Told,
+  toldByBlock,
+} from "@pi-docket/prompt";
+import { projectsOverview } from "@pi-docket/registry";
+import { type Context, read } from "./context";
+import { annotateWithin, capOf, digestOf, type Viewpoint } from "./digest";
 import { activityOf } from "./history";
-import { annotate } from "./lookup";
-import { activeProjects, activeTodos, countActive, readyTodos } from "./orderings";
+import { annotate, wholeGraph } from "./lookup";
+import { activeProjects, activeTodos } from "./orderings";
+import { nameWithin, scopeOf } from "./scope";
 
-const FIRST_IN_PROJECT = 5;
+/** A model that changed more todos than this at once does not have each of them in mind. */
+const MAX_OWN_ROWS = 50;
 
-function firstInProject(view: View, project: string, now: Date): Todo[] {
-  const started = activeTodos(view, now, project).filter(({ status }) => status === "in_progress");
-  return [...started, ...readyTodos(view, now, project)].slice(0, FIRST_IN_PROJECT);
+export interface Briefing {
+  text: string;
+  told: Told;
 }
 
-const countOpen = remember((todos: readonly Todo[]) => todos.filter(({ status }) => status === "open").length);
-
-function digestOf(
-  view: Scene,
-  { store, project }: Context,
-  now: Date,
-  cap = store.config().config.health.activeMaxOpen,
-): Digest {
-  const [total, projects] = [countActive(view), activeProjects(view)];
-  const isOver = total > cap;
-  const todos = !isOver ? [...activeTodos(view, now)] : project ? firstInProject(view, project, now) : [];
-  const overBudget = (isOver ? view.projects.all() : []).flatMap(({ name, maxOpen }) => {
-    const open = countOpen(projects.get(name) ?? []);
-    return maxOpen !== null && open > maxOpen ? [{ name, open, maxOpen }] : [];
-  });
-  return {
-    total,
-    cap,
-    todos,
-    projectCount: projects.size - Number(projects.has("")),
-    overBudget,
-    ...annotate(view, todos),
-  };
+function from<Result>(context: Context, query: (viewpoint: Viewpoint) => Result): Result {
+  const { actor, project } = context;
+  return read(context, (view, now) => query({ view, scope: scopeOf(view, context), actor, project, now }));
 }
 
-const readerOf = ({ actor, clock }: Context) => ({ actor, now: clock() });
+const todayOf = ({ now, project }: Viewpoint) => ({ day: localDay(now.getTime()), project });
+
+function blockFrom(viewpoint: Viewpoint, cap: number): Briefing {
+  const digest = digestOf(viewpoint, cap);
+  return { text: openBlock(digest, viewpoint), told: toldByBlock(digest, viewpoint.view.seq, viewpoint) };
+}
 
 /** The `## Open TODOs` block, and what it tells the model. `cap` stands in for `health.activeMaxOpen`. */
-export function block(context: Context, cap?: number): { text: string; told: Told } {
-  const reader = readerOf(context);
-  return read(context, (view) => {
-    const digest = digestOf(view, context, reader.now, cap);
-    return { text: openBlock(digest, reader), told: toldByBlock(digest, view.seq, reader) };
+export const block = (context: Context, cap = capOf(context)): Briefing =>
+  from(context, (viewpoint) => blockFrom(viewpoint, cap));
+
+/** What a model is told first: the block, if there is one, then today's date and its project. */
+export const opening = (context: Context): Briefing =>
+  from(context, (viewpoint) => {
+    const { text, told } = blockFrom(viewpoint, capOf(context));
+    const today = todayOf(viewpoint);
+    return { text: `${text}${todayLine(today)}\n`, told: { ...told, today } };
   });
+
+/** The block as armory-todo has it: every active todo in the order of lists, or over the cap only counts. */
+export const armoryBlock = (context: Context, cap = capOf(context)): string =>
+  from(context, (viewpoint) => {
+    const { view, now } = viewpoint;
+    const todos = [...activeTodos(view, now)];
+    const total = todos.length;
+    if (total <= cap) return openBlock({ total, todos, more: 0, elsewhere: 0, ...annotate(view, todos) }, viewpoint);
+    const { rows } = projectsOverview({ live: todos, archive: { projects: [] }, registry: view.projects.all() });
+    const projectCount = [...activeProjects(view).keys()].filter(Boolean).length;
+    return overBudgetBlock({ total, cap, projectCount, overBudget: rows.filter(({ over }) => over) });
+  });
+
+const activitySince = ({ view }: Viewpoint, seq: number): Activity[] => [...view.entriesAfter(seq)].map(activityOf);
+
+const liveInScope = ({ view, scope }: Viewpoint, ids: Iterable<string>): Todo[] =>
+  [...new Set(ids)].flatMap((id) => view.live.get(id) ?? []).filter((todo) => scope.includes(todo));
+
+/** What anyone but the reader did since `seq` to the todos that are now in its scope, newest first. */
+function changesByOthers(viewpoint: Viewpoint, seq: number): OthersChange[] {
+  const { view, scope } = viewpoint;
+  const newest = new Map<string, Todo>();
+  return activitySince(viewpoint, seq).flatMap(({ actor, by, op, automatic, todos }) =>
+    todos.flatMap((change) => {
+      const todo = newest.get(change.id) ?? ((change.after ?? change.before) as Todo);
+      newest.set(change.id, todo);
+      if (automatic || actor === viewpoint.actor || !scope.includes(todo)) return [];
+      return [{ ...change, actor, op, name: nameWithin(scope, view, { actor, name: by }, todo) }];
+    }),
+  );
 }
 
 /** What a model must be told for its knowledge to be true, if anything. */
-export function newsFor(context: Context, known: Knowledge): { text: string; told: Told } | undefined {
-  const reader = readerOf(context);
-  return read(context, (view) => {
-    const digest = digestOf(view, context, reader.now);
-    const activity = [...view.entriesAfter(known.seq)].map(activityOf);
-    const ids = new Set([
-      ...known.rows.keys(),
-      ...[digest, ...activity].flatMap(({ todos }) => todos.map(({ id }) => id)),
-    ]);
-    const todos = [...ids].flatMap((id) => view.live.get(id) ?? []);
-    return backlogUpdate(known, { seq: view.seq, digest, todos, activity, ...annotate(view, todos) }, reader);
+export const newsFor = (context: Context, known: Knowledge): Briefing | undefined =>
+  from(context, (viewpoint) => {
+    const { view, scope } = viewpoint;
+    const digest = digestOf(viewpoint, capOf(context));
+    const changes = changesByOthers(viewpoint, known.seq);
+    const todos = liveInScope(viewpoint, [...known.rows.keys(), ...[...digest.todos, ...changes].map(({ id }) => id)]);
+    const movedAway = [...known.rows.keys()].filter((id) => !scope.includes(view.live.get(id) ?? { project: "" }));
+    const truth = { seq: view.seq, today: todayOf(viewpoint), digest, todos, movedAway, changes };
+    return backlogUpdate(known, { ...truth, ...annotateWithin(viewpoint, todos) }, viewpoint);
   });
+
+/** The ids of the todos whose rows a change can have changed: its own, their parents, and what waits for them. */
+function affectedBy(activity: readonly Activity[], { view }: Viewpoint): Set<string> {
+  const graph = wholeGraph(view);
+  const records = activity.flatMap(({ todos }) =>
+    todos.flatMap(({ before, after }) => [before ?? [], after ?? []].flat()),
+  );
+  const waiting = withDescendants([...records, ...records.flatMap(({ id }) => dependents(id, graph))], graph);
+  return new Set([...waiting.map(({ id }) => id), ...records.flatMap(({ parent }) => parent ?? [])]);
 }
 
+/**
+ * What a model knows from having made its latest changes, with all that followed from them, so that none of it comes
+ * back as news. Gives nothing if it has made none since `known`.
+ */
+export const toldByOwnChanges = (context: Context, known: Knowledge): Told | undefined =>
+  from(context, (viewpoint) => {
+    const { view, actor, project } = viewpoint;
+    const since = activitySince(viewpoint, Math.max(known.seq, known.ownSeq));
+    const own = since.filter((entry) => entry.actor === actor && !entry.automatic);
+    if (own.length === 0) return undefined;
+
+    const digest = digestOf(viewpoint, capOf(context));
+    const affected = affectedBy(own, viewpoint);
+    const isDestroyed = (id: string) => own.some(({ destroyed }) => destroyed > 0) && !view.live.get(id);
+    const ids = new Set([
+      ...[...known.rows.keys()].filter((id) => affected.has(id) || isDestroyed(id)),
+      ...own.flatMap(({ todos }) => todos.map(({ id }) => id)).slice(0, MAX_OWN_ROWS),
+      ...digest.todos.map(({ id }) => id).filter((id) => !known.rows.has(id)),
+    ]);
+    const todos = liveInScope(viewpoint, ids).filter(isActive);
+    const rows = new Map(rowsOf(todos, annotateWithin(viewpoint, todos), viewpoint));
+    const isRenaming = own.some(({ projects }) => projects.length > 0);
+    return {
+      ownSeq: view.seq,
+      total: digest.total,
+      rows: [...ids].map((id) => [id, rows.get(id) ?? null]),
+      ...(isRenaming && known.today && { today: { day: known.today.day, project } }),
+    };
+  });
+
 /** What a model learns from a result that shows it these todos. */
-export function toldAbout(context: Context, todos: readonly Todo[]): Told {
-  const reader = readerOf(context);
-  return read(context, (view) => ({
-    total: countActive(view),
-    rows: rowsOf(todos, annotate(view, todos), reader),
+export const toldAbout = (context: Context, todos: readonly Todo[]): Told =>
+  from(context, (viewpoint) => ({
+    total: digestOf(viewpoint, capOf(context)).total,
+    rows: rowsOf(viewpoint.scope.keep(todos), annotateWithin(viewpoint, todos), viewpoint),
   }));
-}

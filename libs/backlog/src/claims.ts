@@ -4,6 +4,7 @@ import { change, type Context, read, type Scene } from "./context";
 import { filterFor, type ListFilter } from "./filter";
 import { wholeGraph } from "./lookup";
 import { activeTodos, readyTodos } from "./orderings";
+import { ANY_PROJECT } from "./scope";
 
 export interface NextScope extends Pick<ListFilter, "tag" | "tags"> {
   /** By default the current project, or any when there is none. `*` is any. */
@@ -26,7 +27,7 @@ function available(view: Scene, now: Date, { project, tag, tags }: NextScope): r
 }
 
 function withProject(context: Context, scope: NextScope): NextScope {
-  const isAny = scope.all || scope.global || scope.project === "*";
+  const isAny = scope.all || scope.global || scope.project === ANY_PROJECT;
   return { ...scope, project: isAny ? undefined : (scope.project ?? context.project) };
 }
 

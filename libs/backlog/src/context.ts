@@ -1,7 +1,7 @@
 import { type Author, type Config, PERSON, type Todo } from "@pi-docket/domain";
 import { type Checkout, findCheckout } from "@pi-docket/registry/checkout";
 import { type Intent, openStore, type Store, type Transaction, type View } from "@pi-docket/storage";
-import { needsTying, projectIn, tie } from "./current-project";
+import { needsTying, projectIn, TIE, tie } from "./current-project";
 import { byTimeAlone, type OpenPresence, type Presence } from "./presence";
 import { awake } from "./waking";
 
@@ -15,13 +15,15 @@ export interface BacklogOptions {
   project?: string;
   /** A folder whose repository gives the current project, when none is named. */
   cwd?: string;
+  /** Whether the block and lists keep to that repository and the general todos, as far as the setting `scope` says. */
+  scoped?: boolean;
   /** Whether a unique prefix of 4 or more characters may stand for an id. */
   idPrefixes?: boolean;
   /** Who is alive. `@pi-docket/sessions` has the real one. */
   presence?: OpenPresence;
 }
 
-export interface Context extends Pick<BacklogOptions, "idPrefixes"> {
+export interface Context extends Pick<BacklogOptions, "idPrefixes" | "scoped"> {
   /** Looked up in the registry at each use, so that it follows a rename. In a transaction, use `work.context`. */
   readonly project?: string;
   checkout?: Checkout;
@@ -53,7 +55,7 @@ export function contextFor(options: BacklogOptions): Context {
 export function tieProject({ store, clock, actor, checkout }: Context): void {
   const repository = checkout?.repository;
   if (repository && store.read((view) => needsTying(view, repository)))
-    store.transact({ actor, op: "repository", automatic: true }, clock, (tx) => tie(tx, repository));
+    store.transact({ actor, op: TIE, automatic: true }, clock, (tx) => tie(tx, repository));
 }
 
 /** The store as callers see it, with who is at work on it. */

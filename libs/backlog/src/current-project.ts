@@ -1,6 +1,9 @@
 import { newKeys, projectOf, type Repository, withKeys } from "@pi-docket/registry";
 import type { Transaction, View } from "@pi-docket/storage";
 
+/** What the journal calls the change that ties a project to its repository. */
+export const TIE = "repository";
+
 /** Whether any todo, live or archived, is in the project. */
 export const isInUse = (view: View, name: string): boolean =>
   view.live.inProject(name).length > 0 || view.archiveSummary().projects.some((project) => project.name === name);

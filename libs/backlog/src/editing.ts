@@ -12,6 +12,7 @@ import {
 import { change, type Context, type Work } from "./context";
 import { resolveTodos, withWholeIds } from "./lookup";
 import { type Revision, save } from "./saving";
+import { redactor } from "./scope";
 import { takenAlong } from "./taking-along";
 
 function takenFrom(work: Work, revisions: readonly Revision[]): Pick<Changed, "takenFrom"> {
@@ -34,10 +35,16 @@ function revise(
       return { before, after: applyUpdate(before, patch, work) };
     });
     const revisions = [...named, ...takenAlong(work, named, { force })];
+    const todos = named.map(({ after }) => after);
+    const redact = redactor(work.view, context, [...todos, ...named.map(({ before }) => before)]);
     return {
-      todos: named.map(({ after }) => after),
-      changes: revisions.map((revision) => ({ id: revision.after.id, ...revision })),
-      ready: save(work, revisions),
+      todos,
+      changes: revisions.map(({ before, after }) => ({
+        id: after.id,
+        before: before && redact(before),
+        after: redact(after),
+      })),
+      ready: save(work, revisions).map(redact),
       ...takenFrom(work, revisions),
     };
   });

@@ -3,9 +3,13 @@ import {
   asWords,
   closedTime,
   fold,
+  type Graph,
   isFinished,
+  isOverdue,
   isReady,
   localMonth,
+  openBlockers,
+  ownerName,
   parseDate,
   parseWord,
   PRIORITIES,
@@ -15,21 +19,27 @@ import {
   STATUSES,
   type Todo,
   TodoError,
+  waitingAncestor,
 } from "@pi-docket/domain";
 import type { View } from "@pi-docket/storage";
 import { wholeGraph } from "./lookup";
+import { ANY_PROJECT, type Reach } from "./scope";
 
 export const STATUS_FILTERS = [...STATUSES, "ready", "all"] as const;
 
-export interface ListFilter {
+export interface ListFilter extends Reach {
   /** By default open and in progress; in the archive and in a search, any. */
   status?: Status | "ready" | "all";
-  /** The empty name means todos with no project. */
-  project?: string;
   priority?: Priority;
   tag?: string;
   /** A todo must have all of them. */
   tags?: readonly string[];
+  /** Claimed by this actor, or by the agent of this name. */
+  owner?: string;
+  source?: string;
+  overdue?: boolean;
+  /** Waiting for a blocker of its own, or for an ancestor that is blocked or parked. */
+  blocked?: boolean;
   /** Words that must all be in the title, notes, tags or evidence, in any order and case, and with or without accents. */
   text?: string;
   /** Closed, or if unfinished created, on or after this date. */
@@ -53,12 +63,16 @@ const folded = remember(({ id, title, notes, tags, evidence = "" }: Todo) =>
   fold(`${id}\n${title}\n${notes}\n${evidence}\n${tags.join("\n")}`),
 );
 const datedAt = (todo: Todo) => (isFinished(todo) ? closedTime(todo) : todo.createdAt);
+const isWaiting = (todo: Todo, graph: Graph) =>
+  !isFinished(todo) && (openBlockers(todo, graph).length > 0 || waitingAncestor(todo, graph) !== undefined);
 const hasAll = (text: string, words: readonly string[]) => words.every((word) => text.includes(word));
 
 export const statusOf = ({ status }: ListFilter) => (status ? parseWord("status", status, STATUS_FILTERS) : undefined);
 
 export function filterFor(view: View, filter: ListFilter, now: Date): Filter {
-  const [status, project, month] = [statusOf(filter), filter.project?.trim(), filter.month];
+  const { month, owner, source } = filter;
+  const status = statusOf(filter);
+  const project = filter.project === ANY_PROJECT ? undefined : filter.project?.trim();
   const priority = filter.priority && parseWord("priority", filter.priority, PRIORITIES);
   const tags = [...asWords("tags", filter.tags ?? []), ...(filter.tag ? [filter.tag.trim()] : [])];
   const words = fold(asText("text", filter.text ?? ""))
@@ -75,6 +89,10 @@ export function filterFor(view: View, filter: ListFilter, now: Date): Filter {
     project !== undefined && ((todo: Todo) => todo.project === project),
     priority && ((todo: Todo) => todo.priority === priority),
     tags.length > 0 && ((todo: Todo) => tags.every((tag) => todo.tags.includes(tag))),
+    owner && ((todo: Todo) => todo.owner === owner || (todo.owner !== undefined && ownerName(todo) === owner)),
+    source && ((todo: Todo) => todo.source === source),
+    filter.overdue && ((todo: Todo) => isOverdue(todo, now)),
+    filter.blocked && ((todo: Todo) => isWaiting(todo, wholeGraph(view))),
     since && ((todo: Todo) => datedAt(todo) >= since),
     before && ((todo: Todo) => datedAt(todo) < before),
     month && ((todo: Todo) => localMonth(closedTime(todo)) === month),

@@ -5,7 +5,7 @@ export { type AddOptions, addTodos, type NewTodo } from "./adding";
 export { assertCapsHold } from "./saving";
 export { archivedTodos, findTodo, storedGraph } from "./lookup";
 export { type FilePlace, placeOf } from "./file-place";
-export type { History } from "./history";
+export type { History, HistoryFilter } from "./history-query";
 export { type Backlog, bind, type BoundAll, openBacklog } from "./open-backlog";
 export type { OpenPresence } from "./presence";
 export type { HardPruned } from "./pruning";

@@ -22,6 +22,7 @@ import {
 } from "@pi-docket/domain";
 import type { TodoRows, Transaction, View } from "@pi-docket/storage";
 import type { Context, Scene } from "./context";
+import { scopeOf } from "./scope";
 
 export const findTodo = ({ live, archive }: View, id: string): Todo | undefined => live.get(id) ?? archive.get(id);
 
@@ -40,21 +41,27 @@ export const wholeGraph = ({ live }: View): Graph<Todo> => graphOf(live.all());
 export const storedGraph = (view: View): Graph<Todo> => ({ ...liveGraph(view), get: (id) => findTodo(view, id) });
 
 /** A sentence for someone who gave words of a title in place of an id, or nothing. */
-function titledLike({ live }: View, text: string): string {
+function titledLike(view: View, context: Context, text: string): string {
   const words = fold(text);
-  const todos = live.all().filter((todo) => !isFinished(todo) && fold(todo.title).includes(words));
+  const todos = scopeOf(view, context)
+    .keep(view.live.all())
+    .filter((todo) => !isFinished(todo) && fold(todo.title).includes(words));
   return todos.length
     ? ` Did you mean ${listSome(todos, 3, ({ id, title }) => `${oneLine(id)} ${quoted(title)}`)}?`
     : "";
 }
 
 /** Live todos are tried first, so that a short id never costs a read of the archive when it need not. */
-export function resolveTodo(view: View, reference: string, { idPrefixes }: Context): Todo {
+export function resolveTodo(view: View, reference: string, context: Context): Todo {
+  const { idPrefixes } = context;
   const id = asText("id", reference ?? "").trim();
   const byPrefix = (rows: TodoRows) => matchPrefix(id, rows.withIdPrefix(...idStarts(id)));
   const todo = findTodo(view, id) ?? (idPrefixes ? (byPrefix(view.live) ?? byPrefix(view.archive)) : undefined);
   if (todo) return todo;
-  throw new TodoError("NOT_FOUND", `No todo has the id ${quoted(id)}.${idPrefixes ? titledLike(view, id) : ""}`);
+  throw new TodoError(
+    "NOT_FOUND",
+    `No todo has the id ${quoted(id)}.${idPrefixes ? titledLike(view, context, id) : ""}`,
+  );
 }
 
 export function resolveTodos(view: View, references: readonly string[], context: Context): Todo[] {

@@ -1,14 +1,14 @@
 import type { AddInput, Todo, UpdateInput } from "@pi-docket/domain";
 import { klona } from "klona/json";
 import { addTodos } from "./adding";
-import { block, newsFor, toldAbout } from "./briefing";
+import { block, newsFor, opening, toldAbout, toldByOwnChanges } from "./briefing";
 import { claimNext, nothingReady, releaseClaims } from "./claims";
 import { type BacklogOptions, type Context, contextFor } from "./context";
 import { editNotes, noteTodos, restoreTodos, stopTodos, updateTodos } from "./editing";
-import { history } from "./history";
+import { history } from "./history-query";
 import { health, projects, renameProject, setProjectCap } from "./projects";
 import { clear, hardPrune, previewHardPrune, prune } from "./pruning";
-import { archiveOverview, detail, finished, get, list, search, twinsOf } from "./queries";
+import { archiveOverview, detail, finished, get, list, redacted, search, twinsOf } from "./queries";
 import { startUp, wake } from "./start-up";
 import { undo } from "./undo";
 import { config, configure, doctor, notices, setting, settings } from "./upkeep";
@@ -44,11 +44,12 @@ const USE_CASES = {
   finished,
   search,
   twinsOf,
+  redacted,
   archiveOverview,
   history,
   undo,
-  prune,
-  clear,
+  prune: (...args: Parameters<typeof prune>): Todo[] => redacted(args[0], prune(...args)),
+  clear: (...args: Parameters<typeof clear>): Todo[] => redacted(args[0], clear(...args)),
   previewHardPrune,
   hardPrune,
   startUp,
@@ -58,7 +59,9 @@ const USE_CASES = {
   renameProject,
   setProjectCap,
   block,
+  opening,
   newsFor,
+  toldByOwnChanges,
   toldAbout,
   config,
   settings,

@@ -24,8 +24,6 @@ const activeByProject = remember((live: Todos) => groupBy(active(live), ({ proje
 /** In no order. Todos with no project are under the empty name. */
 export const activeProjects = ({ live }: View): ReadonlyMap<string, Todos> => activeByProject(live.all());
 
-export const countActive = ({ live }: View): number => active(live.all()).length;
-
 export const liveTodos = ({ live }: View, now: Date): Todos => overdueFirst(inListOrder(live.all()), now);
 
 /** Of one project, or of all. */

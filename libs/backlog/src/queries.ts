@@ -15,19 +15,20 @@ import {
   partsOf,
   type Todo,
   TodoError,
-  type Tree,
 } from "@pi-docket/domain";
 import type { View } from "@pi-docket/storage";
 import { type Context, read } from "./context";
 import { type Filter, filterFor, type ListFilter, statusOf } from "./filter";
 import { annotate, archivedTodos, liveGraph, resolveTodo, storedGraph } from "./lookup";
 import { activeTodos, allByClosing, archiveInOrder, liveTodos, readyTodos } from "./orderings";
+import { type Reach, redactor, scopeOf } from "./scope";
 
 const PAGE_SIZE = 20;
 
 interface Selection {
   todos: readonly Todo[];
-  depths?: Tree["depths"];
+  /** Whether parts are listed under their parents. */
+  isTree?: boolean;
 }
 
 function query(
@@ -38,14 +39,17 @@ function query(
   const limit = filter.limit === Infinity ? Number.MAX_SAFE_INTEGER : asCount("limit", filter.limit ?? PAGE_SIZE, 1);
   const asked = asCount("page", filter.page ?? 1, 1);
   return read(context, (view, now) => {
-    const { todos: all, depths: allDepths } = select(view, now, filterFor(view, filter, now));
+    const { todos: everywhere, isTree } = select(view, now, filterFor(view, filter, now));
+    const here = scopeOf(view, context, filter).keep(everywhere);
+    const { todos: all, depths: allDepths } = isTree ? asTree(here) : { todos: here, depths: undefined };
     const position = filter.around === undefined ? -1 : all.findIndex(({ id }) => id === filter.around);
     const page = position < 0 ? asked : Math.floor(position / limit) + 1;
     const todos = all.slice((page - 1) * limit, page * limit);
     const depths = Object.fromEntries(
       todos.filter(({ id }) => allDepths?.has(id)).map(({ id }) => [id, allDepths?.get(id) ?? 0]),
     );
-    return { todos, total: all.length, page, limit, depths, ...annotate(view, todos) };
+    const elsewhere = everywhere.length - all.length;
+    return { todos, total: all.length, elsewhere, page, limit, depths, ...annotate(view, todos) };
   });
 }
 
@@ -54,18 +58,18 @@ export const list = (context: Context, filter: ListFilter = {}): Page =>
     const status = statusOf(filter);
     if (filter.archived) return { todos: matching(archiveInOrder(view)) };
     if (status === "ready") return { todos: matching(readyTodos(view, now)) };
-    return asTree(matching(status ? liveTodos(view, now) : activeTodos(view, now)));
+    return { todos: matching(status ? liveTodos(view, now) : activeTodos(view, now)), isTree: true };
   });
 
 /** Done todos, live and archived, newest closed first. */
 export const finished = (context: Context, filter: ListFilter = {}): Page =>
   query(context, { status: "done", ...filter }, (view, _, matching) => ({ todos: matching(allByClosing(view)) }));
 
-/** Lists the todos that have every word, whatever their status: active ones first, and the archive last. */
+/** Lists the todos that have every word, whatever their status or repository: active ones first, and the archive last. */
 export function search(context: Context, text: string, filter: ListFilter = {}): Page {
   if (!asText("text", text ?? "").trim()) throw new TodoError("INVALID", "Give at least one word to search for.");
   // Few todos match, so they are sorted afterwards.
-  return query(context, { ...filter, text }, (view, now, matching) => {
+  return query(context, { global: true, ...filter, text }, (view, now, matching) => {
     const live = filter.archived ? [] : overdueFirst(matching(view.live.all()).toSorted(listOrder), now);
     const archived = archivedTodos(view, matching(view.archive.all())).sort(newestClosedFirst);
     return { todos: [...live.filter(isActive), ...live.filter((todo) => !isActive(todo)), ...archived] };
@@ -75,16 +79,22 @@ export function search(context: Context, text: string, filter: ListFilter = {}):
 /** A live or archived todo. */
 export const get = (context: Context, id: string): Todo => read(context, (view) => resolveTodo(view, id, context));
 
+/** The todos as a result may mention them: for an agent, those of other repositories have only their id and status. */
+export const redacted = (context: Context, todos: readonly Todo[]): Todo[] =>
+  read(context, (view) => todos.map(redactor(view, context)));
+
 export const detail = (context: Context, id: string): Detail =>
   read(context, (view) => {
     const todo = resolveTodo(view, id, context);
     const graph = liveGraph(view);
+    const redact = redactor(view, context, [todo]);
+    const parent = parentOf(todo, storedGraph(view));
     return {
       todo,
-      blockers: (todo.blockedBy ?? []).flatMap((blocker) => graph.get(blocker) ?? []),
-      blocks: dependents(todo.id, graph),
-      parent: parentOf(todo, storedGraph(view)),
-      parts: partsOf(todo.id, graph),
+      blockers: (todo.blockedBy ?? []).flatMap((blocker) => graph.get(blocker) ?? []).map(redact),
+      blocks: dependents(todo.id, graph).map(redact),
+      parent: parent && redact(parent),
+      parts: partsOf(todo.id, graph).map(redact),
       ...annotate(view, [todo], graph),
     };
   });
@@ -105,8 +115,10 @@ export function twinsOf(context: Context, todos: readonly Todo[]): Todo[] {
 }
 
 /** Counts by project and month. Does not read the archive. */
-export function archiveOverview({ store }: Context): ArchiveOverview {
+export function archiveOverview(context: Context, reach: Reach = {}): ArchiveOverview {
+  const { store } = context;
   const summary = store.read((view) => view.archiveSummary());
+  const scope = store.read((view) => scopeOf(view, context, reach));
   const months: [string, number][] = [];
   for (let end = summary.total; end > 0;) {
     const month = localMonth(summary.closedTimes[end - 1] ?? 0);
@@ -115,11 +127,13 @@ export function archiveOverview({ store }: Context): ArchiveOverview {
     end = start;
   }
   const projects = summary.projects
+    .filter(({ name }) => scope.includes({ project: name }))
     .toSorted((a, b) => b.total - a.total)
     .map(({ name, total }) => [name, total] as const);
   return {
     total: summary.total,
     byProject: Object.fromEntries(projects),
+    elsewhere: summary.total - projects.reduce((sum, [, total]) => sum + total, 0),
     byMonth: Object.fromEntries(months),
     reaped: store.reapedCount(),
   };

@@ -1,7 +1,10 @@
-import { type Advice, applyUpdate, explain, type Todo } from "@pi-docket/domain";
+import { type Advice, applyUpdate, byUrgency, explain, isDueToday, isOverdue, type Todo } from "@pi-docket/domain";
 import { type HealthReport, selectForPrune, selectForReap, selectForWaking } from "@pi-docket/policy";
-import { change, type Context, tieProject } from "./context";
+import type { View } from "@pi-docket/storage";
+import { change, type Context, read, tieProject } from "./context";
 import { isInUse } from "./current-project";
+import { wholeGraph } from "./lookup";
+import { activeTodos } from "./orderings";
 import type { Presence } from "./presence";
 import { healthWith } from "./projects";
 import { retire } from "./pruning";
@@ -15,6 +18,10 @@ export interface Housekeeping {
 
 export interface StartUp extends Housekeeping {
   health: HealthReport;
+  /** The active todos of any project that are overdue, the most urgent first. */
+  overdue: Todo[];
+  /** Likewise those that are due later today. */
+  dueToday: Todo[];
   /** How many todos have ever been reaped. Counted only when some just were. */
   reapedSoFar: number;
   /** Damage, vanished todos and failures: these are never silenced. */
@@ -46,6 +53,12 @@ function keepHouse(
 export const wake = (context: Context): Todo[] =>
   keepHouse(context, (live, now) => ({ ...NOTHING, woken: selectForWaking(live, now) })).woken;
 
+function dueNow(view: View, now: Date): Pick<StartUp, "overdue" | "dueToday"> {
+  const isDue = (todo: Todo) => todo.due !== undefined && (isOverdue(todo, now) || isDueToday(todo.due, now));
+  const due = byUrgency(activeTodos(view, now).filter(isDue), wholeGraph(view), now);
+  return { overdue: due.filter((todo) => isOverdue(todo, now)), dueToday: due.filter((todo) => !isOverdue(todo, now)) };
+}
+
 /** A session's first act. Housekeeping that fails is a notice, since the backlog may still be readable. */
 export function startUp(context: Context): StartUp {
   const { store, clock } = context;
@@ -69,6 +82,7 @@ export function startUp(context: Context): StartUp {
   return {
     ...done,
     health,
+    ...read(context, dueNow),
     reapedSoFar: done.reaped.length && store.reapedCount(),
     notices: [...store.takeNotices(), ...failures],
   };

@@ -1,12 +1,13 @@
 import type { StartUp } from "@pi-docket/backlog";
-import { adviceLine, type Config, listSome, oneLine, plural, type Todo } from "@pi-docket/domain";
+import { adviceLine, type Config, label, listSome, oneLine, plural, type Todo } from "@pi-docket/domain";
 
-const titles = (todos: readonly Todo[]) =>
-  listSome(todos, 3, ({ id, title }) => `${oneLine(id)} ${oneLine(title, 40)}`);
+const titled = ({ id, title }: Todo) => `${oneLine(id)} ${oneLine(title, 40)}`;
+const titles = (todos: readonly Todo[]) => listSome(todos, 3, titled);
+const withProject = (todo: Todo) => titled(todo) + (todo.project && ` (${label(todo.project)})`);
 
 /** What a session says as it starts. The setting silences the count and its signals, never what was done or found. */
 export function startNotice(
-  { health, pruned, reaped, reapedSoFar, woken, notices }: StartUp,
+  { overdue, dueToday, health, pruned, reaped, reapedSoFar, woken, notices }: StartUp,
   config: Config,
   program: string,
 ): string[] {
@@ -17,6 +18,8 @@ export function startNotice(
     flags.length > 0 && `⚠ ${plural(flags.length, "bloat signal")}: ${program} health`,
   ];
   return [
+    overdue.length > 0 && `${overdue.length} overdue: ${listSome(overdue, 3, withProject)}.`,
+    dueToday.length > 0 && `${dueToday.length} due today: ${listSome(dueToday, 3, withProject)}.`,
     config.notify.sessionStartCount && count.filter(Boolean).join(" · "),
     ...notices.map((notice) => adviceLine(notice, program)),
     woken.length > 0 && `Reopened ${plural(woken.length, "parked todo")}: ${titles(woken)}.`,

@@ -62,7 +62,7 @@ export function otherHolder(todo: Todo, author: Author): string | undefined {
   return holder === author.actor ? undefined : holder;
 }
 
-const isAgent = (actor: string) => actor !== PERSON && actor !== LIBRARY;
+export const isAgent = (actor: string) => actor !== PERSON && actor !== LIBRARY;
 
 /** Refuses to start a finished todo and, without `force`, to take work from its holder. */
 export function assertMaySetStatus(todo: Todo, status: Status, author: Author, force = false): void {

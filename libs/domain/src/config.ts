@@ -8,6 +8,7 @@ import { oneLine, quoted } from "./text";
 import { parseWord } from "./vocabulary";
 
 const FINISHED = ["done", "cancelled"] as const;
+const SCOPES = ["repository", "global"] as const;
 const EVIDENCE = ["required", "optional"] as const;
 
 /** Turns what a person wrote for a setting into its value. */
@@ -38,6 +39,12 @@ function readReapPolicy(key: string, value: unknown) {
 
 const configSchema = () =>
   Type.Object({
+    scope: oneOf(
+      SCOPES,
+      about("Whether the block and lists keep to the current repository", "repository", (key, value) =>
+        parseWord(key, value, SCOPES),
+      ),
+    ),
     prune: Type.Object({
       defaultAgeDays: days(7, "Days before a finished todo moves to the archive"),
       hardAgeDays: days(180, "Age in days that hard prune takes when none is given"),
@@ -49,7 +56,7 @@ const configSchema = () =>
       ),
     }),
     health: Type.Object({
-      activeMaxOpen: count(15, "Active todos above which the block becomes a summary"),
+      activeMaxOpen: count(15, "Active todos above which the block shows only the first ten"),
       activeStaleDays: days(30, "Days untouched before an open todo or a project is stale"),
       parkedMax: count(10, "Parked todos above which health reports them"),
       parkedStaleDays: days(60, "Days untouched before a parked todo is stale"),
@@ -95,8 +102,17 @@ export interface Setting {
   choices?: readonly string[];
 }
 
-let schema: Type.TObject<Record<string, Type.TObject>> | undefined;
-const sections = (): Record<string, Type.TObject> => (schema ??= configSchema()).properties;
+let schema: Type.TSchema | undefined;
+const root = (): Type.TSchema => (schema ??= configSchema());
+
+/** The settings and sections in a section, by their names. A setting is what has a `read`. */
+const membersOf = (section: Type.TSchema) => Object.entries(section.properties as Type.TProperties);
+
+/** Every setting, by its whole key. */
+const settingsIn = (section: Type.TSchema, prefix = ""): [key: string, setting: Type.TSchema][] =>
+  membersOf(section).flatMap(([name, member]) =>
+    member.read ? [[prefix + name, member]] : settingsIn(member, `${prefix}${name}.`),
+  );
 
 /** Unknown keys survive, but one that is nearly ours is a typo: ignoring it would quietly restore a default. */
 function assertNoTypo(saved: Saved, known: string[], prefix = "") {
@@ -106,19 +122,22 @@ function assertNoTypo(saved: Saved, known: string[], prefix = "") {
   }
 }
 
-const listKeys = () =>
-  Object.entries(sections()).flatMap(([name, { properties }]) =>
-    Object.keys(properties).map((key) => `${name}.${key}`),
-  );
+const listKeys = () => settingsIn(root()).map(([key]) => key);
 
-function resolveSection(name: string, { properties }: Type.TObject, saved: unknown = {}): Saved {
-  if (!isObject(saved)) throw new TodoError("INVALID", `${name} must be an object, not ${quoted(saved)}.`);
-  assertNoTypo(saved, Object.keys(properties), `${name}.`);
-  const values = Object.entries(properties).map(([key, setting]) => {
-    const value: unknown =
-      saved[key] === undefined ? setting.default : (setting.read as Read)(`${name}.${key}`, saved[key]);
-    if (!Check(setting, value)) throw new TodoError("INVALID", `${name}.${key} cannot be ${quoted(value)}.`);
-    return [key, value];
+function resolveSetting(key: string, setting: Type.TSchema, saved: unknown): unknown {
+  const value: unknown = saved === undefined ? setting.default : (setting.read as Read)(key, saved);
+  if (!Check(setting, value)) throw new TodoError("INVALID", `${key} cannot be ${quoted(value)}.`);
+  return value;
+}
+
+function resolveSection(section: Type.TSchema, saved: Saved, prefix = ""): Saved {
+  assertNoTypo(saved, Object.keys(section.properties), prefix);
+  const values = membersOf(section).map(([name, member]) => {
+    const key = prefix + name;
+    if (member.read) return [name, resolveSetting(key, member, saved[name])];
+    const { [name]: inner = {} } = saved;
+    if (!isObject(inner)) throw new TodoError("INVALID", `${key} must be an object, not ${quoted(inner)}.`);
+    return [name, resolveSection(member, inner, `${key}.`)];
   });
   return Object.fromEntries(values) as Saved;
 }
@@ -128,12 +147,7 @@ export function resolveConfig(saved: unknown = {}): Config {
   if (!isObject(saved)) throw new TodoError("INVALID", `The settings must be an object, not ${quoted(saved)}.`);
   if (Number(saved.version) > 1)
     throw new TodoError("VERSION", `Version ${quoted(saved.version)} is newer than this Docket reads.`);
-  assertNoTypo(saved, Object.keys(sections()));
-  const resolved = Object.entries(sections()).map(([name, section]) => [
-    name,
-    resolveSection(name, section, saved[name]),
-  ]);
-  return Object.fromEntries(resolved) as Config;
+  return resolveSection(root(), saved) as Config;
 }
 
 const reapKey = (source: string) => `reap.policy.${source}.reapAfterDays`;
@@ -141,18 +155,16 @@ const reapSource = (key: string) => /^reap\.policy\.(.+)\.reapAfterDays$/s.exec(
 
 /** Every setting with its value, and one more for each source in the reap policy. */
 export function listSettings(config: Config): Setting[] {
-  const fixed = Object.entries(sections()).flatMap(([name, { properties }]) =>
-    Object.entries(properties).map(([key, setting]): Setting => ({
-      key: `${name}.${key}`,
-      description: setting.description ?? "",
-      value: (config as Record<string, Saved>)[name]?.[key],
-      default: setting.default,
-      choices:
-        setting.type === "boolean"
-          ? ["true", "false"]
-          : (setting.anyOf as Type.TLiteral<string>[] | undefined)?.map((word) => word.const),
-    })),
-  );
+  const fixed = settingsIn(root()).map(([key, setting]): Setting => ({
+    key,
+    description: setting.description ?? "",
+    value: key.split(".").reduce<unknown>((section, name) => (section as Saved)[name], config),
+    default: setting.default,
+    choices:
+      setting.type === "boolean"
+        ? ["true", "false"]
+        : (setting.anyOf as Type.TLiteral<string>[] | undefined)?.map((word) => word.const),
+  }));
   const perSource = Object.entries(config.reap.policy).map(([source, { reapAfterDays }]) => ({
     key: reapKey(source),
     description: `Days untouched before a todo from ${oneLine(source)} is reaped, or off`,
@@ -180,10 +192,12 @@ export function withSetting(saved: Saved, key: string, value: unknown): Saved {
     const added = value === "off" ? [] : [[source, { reapAfterDays: value }]];
     return withSetting(saved, "reap.policy", Object.fromEntries([...rules, ...added]));
   }
-  if (!listKeys().includes(key)) throw unknownSetting(key);
-  const [name = "", leaf = ""] = key.split(".");
-  const read = sections()[name]?.properties[leaf]?.read as Read;
-  return { version: 1, ...saved, [name]: { ...(isObject(saved[name]) && saved[name]), [leaf]: read(key, value) } };
+  const setting = new Map(settingsIn(root())).get(key);
+  if (!setting) throw unknownSetting(key);
+  const read = (setting.read as Read)(key, value);
+  const [name = "", leaf] = key.split(".");
+  const section = isObject(saved[name]) && saved[name];
+  return { version: 1, ...saved, [name]: leaf === undefined ? read : { ...section, [leaf]: read } };
 }
 
 /** A setting's value as a person would type it. */

@@ -20,6 +20,8 @@ export interface Page extends Annotations {
   todos: Todo[];
   /** On all pages together. */
   total: number;
+  /** How many more match in other repositories. */
+  elsewhere: number;
   page: number;
   limit: number;
   /** For each part, how many of its ancestors it is listed under. */
@@ -83,19 +85,22 @@ export interface Activity {
 
 /** What the `## Open TODOs` block is made from. */
 export interface Digest extends Annotations {
-  /** The number of active todos. */
+  /** The number of active todos in the scope, parts included. */
   total: number;
-  cap: number;
-  /** Every active todo; over the cap, only the current project's first few. */
+  /** Those to show, the most important first. */
   todos: Todo[];
-  projectCount: number;
-  overBudget: { name: string; open: number; maxOpen: number }[];
+  /** How many more would be shown but for the cap. */
+  more: number;
+  /** How many active todos other repositories have. */
+  elsewhere: number;
 }
 
 export interface ArchiveOverview {
   total: number;
   /** Todos with no project are under the empty name. */
   byProject: Record<string, number>;
+  /** How many of the total are in other repositories, whose projects are not named. */
+  elsewhere: number;
   /** By the local month in which they were closed, newest first. */
   byMonth: Record<string, number>;
   /** How many todos have ever been reaped. */

@@ -1,78 +1,48 @@
 import {
-  type Activity,
   type Annotations,
   type Digest,
   isActive,
-  isObject,
   oneLine,
   PERSON,
   type Todo,
+  type TodoChange,
 } from "@pi-docket/domain";
-import { openBlock } from "./block";
+import { elsewhereText, openBlock, type Today, todayLine } from "./block";
 import { withoutClosingTags } from "./inline";
-import { actorName, label, type Reader, todoRow } from "./todo-rows";
+import { type Knowledge, rowsOf, type Told, toldByBlock } from "./knowledge";
+import { label, type Reader, todoRow } from "./todo-rows";
 
 /** Past this many lines, the whole block is shorter and clearer. */
 const MAX_LINES = 12;
 
-/** What one block, update or tool result told the model about the backlog. */
-export interface Told {
-  /** The last transaction that it accounts for. */
-  seq?: number;
-  total: number;
-  /** The row of each active todo that it showed, or `null` for one that is no longer active. */
-  rows: [id: string, row: string | null][];
-  /** It stands in for everything told before. */
-  replaces?: boolean;
+/** What someone other than the reader did to a todo. */
+export interface OthersChange extends TodoChange {
+  actor: string;
+  /** What the reader is to call them. */
+  name: string;
+  op: string;
 }
 
-/** Session files can be edited, and outlive releases. */
-export const isTold = (value: unknown): value is Told =>
-  isObject(value) &&
-  typeof value.total === "number" &&
-  (value.seq === undefined || Number.isSafeInteger(value.seq)) &&
-  Array.isArray(value.rows) &&
-  value.rows.every((row) => Array.isArray(row) && typeof row[0] === "string");
-
-export interface Knowledge {
-  seq: number;
-  total: number;
-  rows: Map<string, string>;
-}
-
-/** The backlog as it is now. */
+/** The reader's scope as it is now. */
 export interface Truth extends Annotations {
   seq: number;
+  today: Today;
   digest: Digest;
-  /** The live todos that are known to the model or named in `activity`. */
+  /** The live todos that are known to the model, or are in `digest` or `changes`. */
   todos: Todo[];
+  /** The ids of the todos that are known to the model, and now belong to another repository. */
+  movedAway: string[];
   /** Since the model's knowledge, newest first. */
-  activity: Activity[];
+  changes: OthersChange[];
 }
 
-export function knowledgeFrom(history: readonly Told[]): Knowledge {
-  const known: Knowledge = { seq: 0, total: 0, rows: new Map() };
-  for (const { seq = known.seq, total, rows, replaces } of history) {
-    Object.assign(known, { seq, total }, replaces && { rows: new Map() });
-    for (const [id, row] of rows) {
-      if (row === null) known.rows.delete(id);
-      else known.rows.set(id, row);
-    }
-  }
-  return known;
+interface Update {
+  text: string;
+  told: Told;
 }
 
-export const rowsOf = (todos: readonly Todo[], annotations: Annotations, reader: Reader): Told["rows"] =>
-  todos.map((todo) => [todo.id, isActive(todo) ? todoRow(todo, annotations, reader) : null]);
-
-export const toldByBlock = (digest: Digest, seq: number, reader: Reader): Told => ({
-  seq,
-  total: digest.total,
-  rows: rowsOf(digest.todos, digest, reader),
-  replaces: true,
-});
-
-interface OthersChange {
+/** All that others did to one todo. */
+interface Summary {
   /** Who last did more than append a note. */
   by?: string;
   notesBy?: string;
@@ -81,63 +51,70 @@ interface OthersChange {
   wasActive?: boolean;
 }
 
-/** What anyone but the reader did to each todo. */
-function changesByOthers(truth: Truth, reader: Reader) {
+function summaries(truth: Truth, reader: Reader): Map<string, Summary> {
   const row = (todo?: Todo) => todo && todoRow(todo, truth, reader);
-  const changes = new Map<string, OthersChange>();
-  for (const entry of truth.activity.filter(({ actor, automatic }) => actor !== reader.actor && !automatic)) {
-    for (const { id, before, after } of entry.todos) {
-      const change = changes.get(id) ?? {};
-      if (entry.op !== "note") change.by ??= actorName(entry.actor);
-      if (before && before.notes !== after?.notes) change.notesBy ??= actorName(entry.actor);
-      change.isAlwaysNews ||= change.notesBy !== undefined || entry.actor === PERSON || row(before) !== row(after);
-      changes.set(id, { ...change, wasActive: before !== undefined && isActive(before) });
-    }
+  const byId = new Map<string, Summary>();
+  for (const { id, before, after, actor, name, op } of truth.changes) {
+    const summary = byId.get(id) ?? {};
+    if (op !== "note") summary.by ??= name;
+    if (before && before.notes !== after?.notes) summary.notesBy ??= name;
+    summary.isAlwaysNews ||= summary.notesBy !== undefined || actor === PERSON || row(before) !== row(after);
+    summary.wasActive = before !== undefined && isActive(before);
+    byId.set(id, summary);
   }
-  return changes;
+  return byId;
 }
 
-function attribution({ by, notesBy }: OthersChange = {}): string {
+function attribution({ by, notesBy }: Summary = {}): string {
   const parts = [by && `by ${by}`, notesBy && `notes changed by ${notesBy}`].filter(Boolean);
   return parts.length ? ` (${parts.join(", ")})` : "";
 }
 
-/** The message that makes the model's knowledge true, or nothing when it already is. */
-export function backlogUpdate(
-  known: Knowledge,
-  truth: Truth,
-  reader: Reader,
-): { text: string; told: Told } | undefined {
+function todosUpdate(known: Knowledge, truth: Truth, reader: Reader, isSentAnyway: boolean): Update | undefined {
   const { digest, seq } = truth;
   const todos = new Map(truth.todos.map((todo) => [todo.id, todo]));
   const rows = new Map(rowsOf(truth.todos, truth, reader));
-  const byOthers = changesByOthers(truth, reader);
-  const isNews = (id: string) => {
-    const [row = null, change] = [rows.get(id), byOthers.get(id)];
-    if (row === null) return known.rows.has(id) || change?.wasActive;
-    return row !== known.rows.get(id) || change?.isAlwaysNews;
-  };
+  const byOthers = summaries(truth, reader);
+  function isNews(id: string): boolean {
+    const row = rows.get(id);
+    const summary = byOthers.get(id);
+    if (!row) return known.rows.has(id) || Boolean(summary?.wasActive);
+    return row !== known.rows.get(id) || Boolean(summary?.isAlwaysNews);
+  }
   const shown = digest.todos.map(({ id }) => id);
-  const news = [
-    ...new Set([...known.rows.keys(), ...byOthers.keys(), ...(digest.total > digest.cap ? [] : shown)]),
-  ].filter(isNews);
-  if (news.length === 0 && digest.total === known.total) return undefined;
+  const comesWithItsParent = (id: string) => !known.rows.has(id) && byOthers.has(todos.get(id)?.parent ?? "");
+  const changed = [...known.rows.keys(), ...[...byOthers.keys()].filter((id) => !comesWithItsParent(id))];
+  const ids = [...new Set([...changed, ...shown])].filter(isNews);
+  // Over the cap, a todo that has only moved up into the block is worth no message of its own.
+  const hasNews = digest.more > 0 && !isSentAnyway ? changed.some(isNews) : ids.length > 0;
+  if (!hasNews && digest.total === known.total) return undefined;
 
-  const ids = [...new Set([...news, ...shown.filter(isNews)])];
   if (ids.length > MAX_LINES) {
     const text = `The backlog changed. This replaces the earlier list.\n${openBlock(digest, reader) || "Nothing is open."}`;
     return { text: text.trimEnd(), told: toldByBlock(digest, seq, reader) };
   }
-  const lines = ids.map((id) => {
+  function goneLine(id: string): string {
     const todo = todos.get(id);
-    const line =
-      rows.get(id) ?? `- [${label(id)}] ${todo ? `${todo.status}: ${oneLine(todo.title)}` : "is no longer open"}`;
-    return line + attribution(byOthers.get(id));
-  });
+    if (todo) return `- [${label(id)}] ${todo.status}: ${oneLine(todo.title)}`;
+    return `- [${label(id)}] ${truth.movedAway.includes(id) ? "belongs to another repository" : "is no longer open"}`;
+  }
+  const lines = ids.map((id) => (rows.get(id) ?? goneLine(id)) + attribution(byOthers.get(id)));
+  const elsewhere = digest.elsewhere > 0 ? ` (and ${elsewhereText(digest.elsewhere)})` : "";
+  const heading = `Open TODOs changed, now ${digest.total}${elsewhere}.${lines.length ? " Only the changes:" : ""}`;
   return {
-    text: withoutClosingTags(
-      [`Open TODOs changed, now ${digest.total}.${lines.length ? " Only the changes:" : ""}`, ...lines].join("\n"),
-    ),
+    text: withoutClosingTags([heading, ...lines].join("\n")),
     told: { seq, total: digest.total, rows: ids.map((id) => [id, rows.get(id) ?? null]) },
+  };
+}
+
+/** The message that makes the model's knowledge true, or nothing when it already is. */
+export function backlogUpdate(known: Knowledge, truth: Truth, reader: Reader): Update | undefined {
+  const { today } = truth;
+  const isNewDay = today.day !== known.today?.day || today.project !== known.today?.project;
+  const update = todosUpdate(known, truth, reader, isNewDay);
+  if (!isNewDay) return update;
+  return {
+    text: [todayLine(today), ...(update ? [update.text] : [])].join("\n"),
+    told: { ...(update?.told ?? { total: known.total, rows: [] }), today },
   };
 }

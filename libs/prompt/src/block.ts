@@ -1,20 +1,48 @@
-import { type Digest, listSome, plural } from "@pi-docket/domain";
+import { type Digest, listSome, plural, WEEKDAYS } from "@pi-docket/domain";
 import { withoutClosingTags } from "./inline";
 import { label, type Reader, todoRow } from "./todo-rows";
 
-function summary({ total, cap, projectCount, overBudget, todos }: Digest): string[] {
+const asBlock = (lines: readonly string[]) => withoutClosingTags(`${lines.join("\n")}\n`);
+
+export const elsewhereText = (count: number): string => `${count} elsewhere, in other repositories`;
+
+/** The `## Open TODOs` block. Empty when nothing is open anywhere. */
+export function openBlock(digest: Digest, reader: Reader): string {
+  const { total, todos, more, elsewhere } = digest;
+  if (total + elsewhere === 0) return "";
+  return asBlock([
+    `## Open TODOs (${total})`,
+    ...todos.map((todo) => todoRow(todo, digest, reader)),
+    ...(more > 0 ? [`${more} more: \`todo list\` shows them.`] : []),
+    ...(elsewhere > 0 ? [`${elsewhereText(elsewhere)}.`] : []),
+  ]);
+}
+
+interface Counts {
+  total: number;
+  cap: number;
+  projectCount: number;
+  overBudget: { name: string; open: number; maxOpen: number | null }[];
+}
+
+/** What armory-todo's `renderOpenBlock` gives over the cap. */
+export function overBudgetBlock({ total, cap, projectCount, overBudget }: Counts): string {
   const over = listSome(overBudget, 10, ({ name, open, maxOpen }) => `${label(name)} ${open}/${maxOpen}`);
-  return [
+  return asBlock([
     `## Open TODOs (${total}) — ⚠ over budget (cap ${cap})`,
     `${total} open or in progress across ${plural(projectCount, "project")}`,
     ...(over ? [`over-budget: ${over}`] : []),
-    `Use \`todo list\` to see them.${todos.length ? " First in this project:" : ""}`,
-  ];
+    "Use `todo list` to see them.",
+  ]);
 }
 
-/** The `## Open TODOs` block. Empty when nothing is open. */
-export function openBlock(digest: Digest, reader: Reader): string {
-  if (digest.total === 0) return "";
-  const head = digest.total > digest.cap ? summary(digest) : [`## Open TODOs (${digest.total})`];
-  return withoutClosingTags(`${[...head, ...digest.todos.map((todo) => todoRow(todo, digest, reader))].join("\n")}\n`);
+export interface Today {
+  /** As YYYY-MM-DD. */
+  day: string;
+  project?: string;
+}
+
+export function todayLine({ day, project }: Today): string {
+  const date = `Today is ${WEEKDAYS[new Date(day).getUTCDay()]} ${day}.`;
+  return project ? withoutClosingTags(`${date} Todo project: ${label(project)}.`) : date;
 }

@@ -3,6 +3,7 @@ export * from "./block";
 export * from "./framing";
 export * from "./history";
 export * from "./inline";
+export * from "./knowledge";
 export * from "./plan-messages";
 export * from "./plan-results";
 export { planHeadline } from "./plan-rows";

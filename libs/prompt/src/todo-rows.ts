@@ -21,6 +21,10 @@ export const idAndTitle = ({ id, title }: Todo): string => `[${label(id)}] ${one
 
 export { actorName } from "@pi-docket/domain";
 
+/** An id typed by hand may be a name such as `constructor`, which every object has. */
+const entryFor = <Value>(table: Record<string, Value>, { id }: Todo) =>
+  Object.hasOwn(table, id) ? table[id] : undefined;
+
 const MARKS = { open: "○", in_progress: "⏵", blocked: "⊘", parked: "‖", done: "✓", cancelled: "✗" };
 export type Standing = keyof typeof MARKS;
 
@@ -30,14 +34,18 @@ export function statusMark(todo: Todo, annotations: Annotations): { standing: St
   return { standing, mark: MARKS[standing] };
 }
 
-/** Short notes on a todo's dates, blockers and claim. There are none for a todo that has none of these. */
+/** Short notes on a todo's parts, dates, blockers and claim. There are none for a todo that has none of these. */
 export function remarks(todo: Todo, annotations: Annotations, { actor, now }: Reader): string[] {
   const blockers = blockersIn(annotations, todo);
-  const holder = todo.owner && annotations.holders[todo.id];
+  const holder = entryFor(annotations.holders, todo);
+  const parts = entryFor(annotations.progress, todo);
+  const ancestor = entryFor(annotations.waiting, todo);
   return [
+    parts && parts.total > 0 && `${parts.done}/${parts.total} parts`,
     todo.due && isActive(todo) && `${isOverdue(todo, now) ? "overdue since" : "due"} ${localDay(todo.due)}`,
     todo.until && `until ${localDay(todo.until)}`,
     blockers.length > 0 && `⊘ blocked by ${listSome(blockers, 3, label)}`,
+    ancestor && `waits with ${label(ancestor)}`,
     holder && todo.owner !== actor && `held by ${holder}`,
   ].filter((remark) => typeof remark === "string");
 }

@@ -1,3 +1,4 @@
 export * from "./entries";
 export * from "./overview";
 export * from "./repositories";
+export * from "./scope";

@@ -65,7 +65,3 @@ export function withKeys(entry: Project | undefined, name: string, keys: readonl
   const repositories = [...all.filter((key) => !isFolder(key)), ...folders];
   return { ...withCap(entry, name, entry?.maxOpen ?? null, now), repositories };
 }
-
-/** The projects that belong to other repositories than that of `project`. */
-export const projectsElsewhere = (project: string, registry: readonly Project[]): Set<string> =>
-  new Set(registry.filter((entry) => isTied(entry) && entry.name !== project).map(({ name }) => name));

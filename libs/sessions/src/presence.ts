@@ -11,7 +11,11 @@ function asItIsNow(agent: LiveAgent, dir: string): LiveAgent {
 /** The live agents of a store, by name. */
 export function liveAgents(dir?: string): LiveAgent[] {
   const { store } = contextFor({ dir });
-  const oneForEachActor = new Map(readAgents(store.dir).reverse().map((agent) => [agent.actor, agent]));
+  const oneForEachActor = new Map(
+    readAgents(store.dir)
+      .reverse()
+      .map((agent) => [agent.actor, agent]),
+  );
   return [...oneForEachActor.values()]
     .map((agent) => asItIsNow(agent, store.dir))
     .sort((a, b) => (a.name < b.name ? -1 : 1));
@@ -37,4 +41,4 @@ export const withPresence = (options: BacklogOptions): BacklogOptions => ({ ...o
 
 /** The backlog as a person or a model meets it: short ids work, and lists keep to the repository at `cwd`. */
 export const backlogAt = (cwd: string, actor?: string, dir?: string): Backlog =>
-  openBacklog(withPresence({ dir, cwd, actor, idPrefixes: true }));
+  openBacklog(withPresence({ dir, cwd, actor, scoped: true, idPrefixes: true }));

@@ -132,7 +132,7 @@ describe("after a compaction", () => {
   });
 });
 
-test("over the cap, the block is a summary with this project's first todos, and news still arrives", async () => {
+test("over the cap, the block shows ten todos, and news still arrives", async () => {
   const { model, sandbox, startPi, docket } = await createWorld();
   repository(sandbox.cwd);
   model.push(
@@ -142,8 +142,8 @@ test("over the cap, the block is a summary with this project's first todos, and 
   const pi = await startPi();
   await pi.prompt("hello");
   const block = /## Open TODOs.*(?=\n<\/open_todos>)/s.exec(systemOf(model.requests.at(-1)))[0].split("\n");
-  expect(block[0]).toBe("## Open TODOs (35) — ⚠ over budget (cap 15)");
-  expect(block.filter((line) => line.startsWith("- ["))).toHaveLength(5);
+  expect(block[0]).toBe("## Open TODOs (35)");
+  expect(block.filter((line) => line.startsWith("- ["))).toHaveLength(10);
   expect(pi.notifications[0].message).toMatch(/^Docket: 35 open TODOs · ⚠ 2 bloat signals/);
 
   await docket("add", "Elsewhere", "--project", "other");

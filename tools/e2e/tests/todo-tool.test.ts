@@ -184,7 +184,7 @@ test("a claim is the session's, in its shell too, and outlasts a reload but not 
   expect(held.map(({ owner }) => owner)).toEqual([sessionId, sessionId]);
   expect(await docket("start", held[0].id)).toMatchObject({
     code: 1,
-    stderr: expect.stringContaining(`held by ${sessionId}`),
+    stderr: expect.stringContaining("held by pi@project"),
   });
 
   await pi.stop();

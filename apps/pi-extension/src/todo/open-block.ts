@@ -1,7 +1,7 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { adviceLine, isObject } from "@pi-docket/domain";
-import { isTold, knowledgeFrom, type Told } from "@pi-docket/prompt";
-import type { Informant } from "../briefing";
+import { isTold, type Knowledge, knowledgeFrom, type Told } from "@pi-docket/prompt";
+import { type Informant, toldSoFar } from "../briefing";
 import type { Extension } from "../extension";
 import { modelBacklog } from "./backlogs";
 
@@ -26,25 +26,55 @@ function pinOf(ctx: ExtensionContext): Pin | undefined {
   return undefined;
 }
 
+const knowledgeOf = (ctx: ExtensionContext, history: readonly unknown[]): Knowledge =>
+  knowledgeFrom([(pinOf(ctx) ?? EMPTY).told, ...history.filter(isTold)]);
+
+/** Any tool may change the backlog for the model: `todo`, `plan`, or `docket` in its shell. Its result records that. */
+function recordOwnChanges(extension: Extension): void {
+  let revisionWithNone: string | undefined;
+
+  function ownChanges(ctx: ExtensionContext): Told | undefined {
+    const backlog = modelBacklog(ctx);
+    const revision = backlog.revision();
+    if (revision === revisionWithNone) return undefined;
+    const told = backlog.toldByOwnChanges(knowledgeOf(ctx, toldSoFar(ctx, TOPIC)));
+    if (!told) revisionWithNone = revision;
+    return told;
+  }
+
+  extension.pi.on("tool_result", async ({ details = {}, parentToolCallId }, ctx) => {
+    if (parentToolCallId || !isObject(details)) return undefined;
+    const told = await extension.guarded(ctx, () => ownChanges(ctx));
+    const others = isObject(details.docket) ? details.docket : {};
+    return told && { details: { ...details, docket: { ...others, [TOPIC]: told } } };
+  });
+}
+
 /** Pins the block at a branch's first run, sets that same text on every run, and reports what has changed since. */
 export function installBlock(extension: Extension): Informant<Told> {
   const { pi } = extension;
 
+  async function pinBlock(ctx: ExtensionContext): Promise<Pin> {
+    const pin = (await extension.guarded(ctx, () => modelBacklog(ctx).opening())) ?? EMPTY;
+    pi.appendEntry(PIN_TYPE, pin);
+    return pin;
+  }
+
   pi.on("before_agent_start", async ({ systemPromptOptions: options }, ctx) => {
-    let pin = pinOf(ctx);
-    if (!pin)
-      pi.appendEntry(PIN_TYPE, (pin = (await extension.guarded(ctx, () => modelBacklog(ctx).block())) ?? EMPTY));
+    const pin = pinOf(ctx) ?? (await pinBlock(ctx));
     if (!pin.text) return;
     options.sections[SECTION] = pin.text.trimEnd();
     // An earlier extension that replaces the whole prompt hides the sections.
     if (options.forceSystemPrompt !== undefined) options.forceSystemPrompt += `\n\n${pin.text}`;
   });
 
+  recordOwnChanges(extension);
+
   return {
     topic: TOPIC,
     news(ctx, history) {
       const backlog = modelBacklog(ctx);
-      const news = backlog.newsFor(knowledgeFrom([(pinOf(ctx) ?? EMPTY).told, ...history.filter(isTold)]));
+      const news = backlog.newsFor(knowledgeOf(ctx, history));
       for (const notice of backlog.notices()) extension.warn(ctx, adviceLine(notice, extension.program));
       return news;
     },

@@ -1,0 +1,86 @@
+// Which todos the block shows, and in what order.
+import { type Annotations, asTree, byUrgency, type Digest, groupBy, isOverdue, type Todo } from "@pi-docket/domain";
+import type { Scope } from "@pi-docket/registry";
+import type { Context, Scene } from "./context";
+import { annotate, wholeGraph } from "./lookup";
+import { activeTodos } from "./orderings";
+import { nameWithin } from "./scope";
+
+const SHOWN_OVER_CAP = 10;
+
+/** Why a todo matters, the strongest reason first. */
+const TIERS = { overdueAndCritical: 0, critical: 1, overdue: 2, own: 3, held: 4, inProject: 5, other: 6 };
+
+/** A block is for one reader, in one scope, at one moment. */
+export interface Viewpoint {
+  view: Scene;
+  scope: Scope;
+  actor: string;
+  project?: string;
+  now: Date;
+}
+
+function tierOf(todo: Todo, { view, actor, project, now }: Viewpoint): number {
+  if (todo.priority === "critical") return isOverdue(todo, now) ? TIERS.overdueAndCritical : TIERS.critical;
+  if (isOverdue(todo, now)) return TIERS.overdue;
+  const holder = view.holderOf(todo);
+  if (holder) return holder === actor ? TIERS.own : TIERS.held;
+  return todo.project === project ? TIERS.inProject : TIERS.other;
+}
+
+/** A parent stands in for its parts, but for one that is more urgent than it, or that the reader holds. */
+function withoutParts(todos: readonly Todo[], viewpoint: Viewpoint): readonly Todo[] {
+  const { todos: tree, depths } = asTree(todos);
+  if (depths.size === 0) return todos;
+  const hidden = new Set<Todo>();
+  let rootTier = 0;
+  for (const todo of tree) {
+    const tier = tierOf(todo, viewpoint);
+    if (!depths.has(todo.id)) rootTier = tier;
+    else if (tier >= Math.min(rootTier, TIERS.own) && todo.owner !== viewpoint.actor) hidden.add(todo);
+  }
+  return todos.filter((todo) => !hidden.has(todo));
+}
+
+/** The first `count`. Only the tiers that are reached get sorted. */
+function mostImportant(todos: readonly Todo[], count: number, viewpoint: Viewpoint): Todo[] {
+  const { view, now } = viewpoint;
+  const byTier = groupBy(todos, (todo) => [String(tierOf(todo, viewpoint))]);
+  let ranked: Todo[] = [];
+  for (const tier of Object.values(TIERS)) {
+    if (ranked.length < count) ranked = ranked.concat(byUrgency(byTier.get(String(tier)) ?? [], wholeGraph(view), now));
+  }
+  return ranked.slice(0, count);
+}
+
+/** In the order of lists, but for what is overdue. */
+function overdueLeading(todos: readonly Todo[], viewpoint: Viewpoint): Todo[] {
+  const overdue = todos.filter((todo) => isOverdue(todo, viewpoint.now));
+  return [...new Set([...mostImportant(overdue, overdue.length, viewpoint), ...todos])];
+}
+
+export function annotateWithin({ view, scope }: Viewpoint, todos: readonly Todo[]): Annotations {
+  const annotations = annotate(view, todos);
+  for (const todo of todos) {
+    if (!todo.owner || !annotations.holders[todo.id]) continue;
+    annotations.holders[todo.id] = nameWithin(scope, view, { actor: todo.owner, name: todo.ownerName }, todo);
+  }
+  return annotations;
+}
+
+export const capOf = ({ store }: Context): number => store.config().config.health.activeMaxOpen;
+
+export function digestOf(viewpoint: Viewpoint, cap: number): Digest {
+  const everywhere = activeTodos(viewpoint.view, viewpoint.now);
+  const active = viewpoint.scope.keep(everywhere);
+  const rows = withoutParts(active, viewpoint);
+  const todos =
+    rows.length > cap ? mostImportant(rows, Math.min(cap, SHOWN_OVER_CAP), viewpoint) : overdueLeading(rows, viewpoint);
+  return {
+    total: active.length,
+    todos,
+    more: rows.length - todos.length,
+    elsewhere: everywhere.length - active.length,
+    ...annotateWithin(viewpoint, todos),
+  };
+}
