@@ -1,4 +1,4 @@
-import { runCommand, verbTable } from "@pi-docket/commands";
+import { runCommand, todoVerbs } from "@pi-docket/commands";
 import { explain } from "@pi-docket/domain";
 import { completionsFor, completionVerb } from "./shell-completion";
 import { print, processTerminal } from "./terminal";
@@ -7,19 +7,30 @@ import { print, processTerminal } from "./terminal";
 declare const VERSION: string;
 
 async function main(args: string[]): Promise<number> {
-  const verbs = verbTable([completionVerb]);
-  if (args[0] === "--version" || args[0] === "-v") return (print(1, VERSION), 0);
-  if (args[0] === "--complete") return (print(1, completionsFor(args.slice(1), verbs)), 0);
-  const { code, output, messages } = await runCommand(
-    args.map((value) => ({ value, typed: value })),
-    processTerminal(),
-    verbs,
-  );
+  const [first] = args;
+  if (first === "--version" || first === "-v") {
+    print(1, VERSION);
+    return 0;
+  }
+  const terminal = processTerminal();
+  const table = todoVerbs(terminal.program, [completionVerb]);
+  if (first === "--complete") {
+    print(1, completionsFor(args.slice(1), terminal, table));
+    return 0;
+  }
+  const words = args.map((value) => ({ value, typed: value }));
+  const { code, output, messages, errorJson } = await runCommand(words, terminal, table);
   print(1, output);
-  print(2, messages.map((message) => `docket: ${message}`).join("\n"));
+  print(2, errorJson ?? messages.map((message) => `docket: ${message}`).join("\n"));
   return code;
 }
 
-void main(process.argv.slice(2))
-  .catch((error: unknown) => (print(2, `docket: ${explain(error)}`), 1))
-  .then((code) => (process.exitCode = code));
+main(process.argv.slice(2)).then(
+  (code) => {
+    process.exitCode = code;
+  },
+  (error: unknown) => {
+    print(2, `docket: ${explain(error)}`);
+    process.exitCode = 1;
+  },
+);

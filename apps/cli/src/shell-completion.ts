@@ -1,4 +1,7 @@
-import { backlogAt, complete, usageError, type Verb } from "@pi-docket/commands";
+import { defineAction } from "@pi-docket/actions";
+import { callerAt, complete, type Terminal, type VerbTable } from "@pi-docket/commands";
+import { textParameter, TodoError } from "@pi-docket/domain";
+import * as Type from "@sinclair/typebox";
 
 /** Each script passes the words so far to `docket --complete`, and gets lines of value, tab, description. */
 const SCRIPTS = new Map([
@@ -28,20 +31,21 @@ complete -c docket -f -a '(docket --complete (commandline -opc)[2..] "$(commandl
   ],
 ]);
 
-export const completionVerb: Verb = {
+export const completionVerb = defineAction({
   name: "completion",
-  operands: "<bash|zsh|fish>",
-  summary: "Print a shell's completion script",
-  suggest: () => [...SCRIPTS.keys()],
-  run({ operands: [shell = ""] }) {
+  summary: "Print a completion script for bash, zsh or fish",
+  operands: "<shell>",
+  input: Type.Object({ shell: textParameter({ suggestions: [...SCRIPTS.keys()] }) }),
+  run(_, { shell }) {
     const script = SCRIPTS.get(shell);
-    if (!script) throw usageError("The shell must be bash, zsh or fish.", "completion");
-    return { text: script, json: { script } };
+    if (!script) throw new TodoError("USAGE", "The shell must be bash, zsh or fish.");
+    return { script };
   },
-};
+  text: ({ script }) => script,
+});
 
 /** The last of `words` is the one being typed. */
-export const completionsFor = (words: string[], verbs: Verb[]): string =>
-  complete(backlogAt(process.cwd()), words.slice(0, -1), words.at(-1) ?? "", verbs)
+export const completionsFor = (words: string[], terminal: Terminal, table: VerbTable): string =>
+  complete(callerAt(terminal), table, words.slice(0, -1), words.at(-1) ?? "")
     .map(({ value, description }) => (description ? `${value}\t${description}` : value))
     .join("\n");

@@ -54,7 +54,8 @@ export function keepModelInformed(extension: Extension, informants: readonly Inf
 
   async function compose(ctx: ExtensionContext, moment: Moment) {
     const entries = intactEntries(ctx);
-    const [texts, docket]: [string[], Record<string, unknown>] = [[], {}];
+    const texts: string[] = [];
+    const docket: Record<string, unknown> = {};
     for (const informant of informants) {
       const history = entries.flatMap((entry) => toldIn(entry, informant.topic));
       const news = await extension.guarded(ctx, () => informant.news(ctx, history, moment));

@@ -1,25 +1,32 @@
-import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import type { ExtensionAPI, SourceInfo } from "@earendil-works/pi-coding-agent";
+import { commandLine, oneLine } from "@pi-docket/domain";
 
 type CommandFor = (program: string) => Parameters<ExtensionAPI["registerCommand"]>[1];
 
 const otherCommand = (name: string) => `/docket-${name.slice(1)}`;
+
+function removalAdvice({ origin, source, scope, path }: SourceInfo): string {
+  if (origin !== "package" || scope === "temporary") return `stop loading ${oneLine(path, 300)}`;
+  return `run ${commandLine("pi", ["remove", ...(scope === "project" ? ["-l"] : []), source])}`;
+}
 
 /** The names of our tools and commands: their own, unless another extension has taken them. */
 export class Names {
   private readonly chosen = new Map<string, string>();
   private readonly commands = new Map<string, CommandFor>();
   private readonly clashes: string[] = [];
+  private readonly rivals: SourceInfo[] = [];
 
   constructor(private readonly pi: ExtensionAPI) {}
 
   tool(name: string): string {
-    const isTaken = () => this.pi.getAllTools().some((tool) => tool.name === name);
-    return this.chosen.get(name) ?? this.choose(name, isTaken() ? `docket_${name}` : name);
+    const rivals = () => this.pi.getAllTools().filter((tool) => tool.name === name);
+    return this.chosen.get(name) ?? this.choose(name, `docket_${name}`, rivals());
   }
 
   /** With its slash, as it is typed. */
   command(name: string): string {
-    return this.chosen.get(name) ?? this.choose(name, this.ownersOf(name) > 0 ? otherCommand(name) : name);
+    return this.chosen.get(name) ?? this.choose(name, otherCommand(name), this.ownersOf(name));
   }
 
   registerCommand(name: string, commandFor: CommandFor): void {
@@ -31,8 +38,10 @@ export class Names {
   /** A command that a later extension has registered as well no longer runs by its bare name. */
   avoidLateRivals(): void {
     for (const [name, commandFor] of this.commands) {
-      if (this.command(name) !== name || this.ownersOf(name) < 2) continue;
-      this.choose(name, otherCommand(name));
+      const owners = this.ownersOf(name);
+      if (this.command(name) !== name || owners.length < 2) continue;
+      // Ours was registered first.
+      this.choose(name, otherCommand(name), owners.slice(1));
       this.registerCommand(name, commandFor);
     }
   }
@@ -40,18 +49,22 @@ export class Names {
   /** A sentence on the clashes since the last call, or nothing. */
   takeClashes(): string | undefined {
     const clashes = this.clashes.splice(0).join(", ");
-    return clashes ? `Another extension has the same names, so Docket's ${clashes}.` : undefined;
+    const advice = [...new Set(this.rivals.splice(0).map(removalAdvice))].join(" and ");
+    if (!clashes) return undefined;
+    return `Another extension has the same names, so Docket's ${clashes}. To remove it, ${advice}.`;
   }
 
   /** pi numbers the commands that share a name, as `todo:1`. */
-  private ownersOf(command: string): number {
+  private ownersOf(command: string): { sourceInfo: SourceInfo }[] {
     return this.pi
       .getCommands()
-      .filter(({ source, name }) => source === "extension" && `/${name.replace(/:\d+$/, "")}` === command).length;
+      .filter(({ source, name }) => source === "extension" && `/${name.replace(/:\d+$/, "")}` === command);
   }
 
-  private choose(name: string, chosen: string): string {
-    if (chosen !== name) this.clashes.push(`${name} is ${chosen}`);
+  private choose(name: string, other: string, rivals: readonly { sourceInfo: SourceInfo }[]): string {
+    const chosen = rivals.length > 0 ? other : name;
+    if (rivals.length > 0) this.clashes.push(`${name} is ${chosen}`);
+    this.rivals.push(...rivals.map(({ sourceInfo }) => sourceInfo));
     this.chosen.set(name, chosen);
     return chosen;
   }

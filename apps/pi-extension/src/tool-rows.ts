@@ -6,7 +6,7 @@ import type { Host } from "./host";
 type Renderers = Pick<ToolDefinition, "renderShell" | "renderCall" | "renderResult">;
 
 /** The arguments that say what a call is about. The others are shown on expand. */
-const SUBJECTS = ["id", "path", "oldName", "newName", "status", "project", "text"];
+const SUBJECTS = ["id", "ids", "path", "oldName", "newName", "status", "project", "text"];
 const COUNTED = { steps: "step", items: "todo" };
 /** These results show their first few lines before they are expanded, the others one, and an error all. */
 const LISTS: unknown[] = ["list", "health", "projects", "update", "complete"];

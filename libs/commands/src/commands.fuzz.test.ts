@@ -1,12 +1,13 @@
-import { commandLine, isTodo, TodoError } from "@pi-docket/domain";
+import { commandLine, isTodo } from "@pi-docket/domain";
 import { readJson, scratch, writeTodos } from "@pi-docket/e2e";
 import fc from "fast-check";
-import { FLAGS } from "./flags";
-import { flagsOf, splitLine } from "./grammar";
+import { flagsOf } from "./flags";
+import { splitLine } from "./grammar";
 import { runCommand } from "./run";
-import { verbTable } from "./verbs";
+import { todoVerbs } from "./todo-verbs";
+import { verbName } from "./verb";
 
-const RUNS = { seed: Number(process.env.FUZZ_SEED ?? 4), numRuns: Number(process.env.FUZZ_RUNS ?? 400) };
+const RUNS = { seed: Number(process.env.FUZZ_SEED ?? 4), numRuns: Number(process.env.FUZZ_RUNS ?? 800) };
 const typed = fc.string({ unit: fc.constantFrom(..."ab '\"\\-=\n🙂", "--x=", "'\\''") });
 
 test("splitting a line drops nothing but the space between its words", () => {
@@ -36,45 +37,52 @@ test("any command succeeds or is refused with a reason, prints no control code, 
     dir,
     ids.map((id) => ({ id, project: "p" })),
   );
-  const crashes = [];
-  // Import and export take paths, which a random word must not choose.
-  const verbs = verbTable()
-    .filter(({ name }) => name !== "import" && name !== "export")
-    .map((verb) => ({
-      ...verb,
-      async run(call) {
-        try {
-          return await verb.run(call);
-        } catch (error) {
-          if (!(error instanceof TodoError)) crashes.push(error);
-          throw error;
-        }
-      },
-    }));
+  const succeeded = [];
+  const STATUS_AFTER = {
+    start: "in_progress",
+    stop: "open",
+    done: "done",
+    park: "parked",
+    rm: "cancelled",
+    restore: "open",
+  };
+  // These take paths and remotes, which a random word must not choose.
+  const verbs = todoVerbs("docket").verbs.filter((verb) => !/^(import|export|sync|share)/.test(verbName(verb)));
   const value = fc.oneof(
     fc.constantFrom(...ids, "aaaa", "p", "rename", "cap", "done", "high", "3d", "health.parkedMax", "reap.policy"),
     fc.constantFrom("", "--", "-", "0", "-1", "1e9", "9".repeat(30), "9999-12-31", "9999w", "0000-01-01", "2027-13"),
     fc.constantFrom("__proto__", "constructor", "[1]", "{}", "\x1b[2J", "\u009b", "a\0b", "x".repeat(9000)),
-    fc.constantFrom(...Object.keys(FLAGS).map((name) => `--${name}`)),
+    fc.constantFrom(...verbs.flatMap(flagsOf).map(({ name }) => `--${name}`)),
     typed,
   );
   const command = fc.constantFrom(...verbs).chain((verb) => {
     const flag = fc
       .tuple(fc.constantFrom(...flagsOf(verb)), value)
-      .map(([name, text]) => (FLAGS[name].value ? `--${name}=${text}` : `--${name}`));
+      .map(([{ name, valueName }, text]) => (valueName ? `--${name}=${text}` : `--${name}`));
     return fc
-      .tuple(fc.array(value, { maxLength: 3 }), fc.array(flag, { maxLength: 3 }))
-      .map((parts) => [verb.name, ...parts.flat()]);
+      .tuple(
+        fc.oneof(fc.array(value, { maxLength: 3 }), fc.subarray(ids, { maxLength: 1 })),
+        fc.oneof(fc.array(flag, { maxLength: 3 }), fc.constant([])),
+      )
+      .map((parts) => [...verbName(verb).split(" "), ...parts.flat()]);
   });
   await fc.assert(
     fc.asyncProperty(command, async (args) => {
       const words = args.map((word) => ({ value: word, typed: word }));
-      const { code, output, messages } = await runCommand(words, { program: "docket", cwd: dir }, verbs);
-      expect(crashes.splice(0)).toEqual([]);
+      const { code, output, messages } = await runCommand(words, { program: "docket", cwd: dir });
       if (code) expect(output || messages.join()).not.toBe("");
-      expect([output, ...messages].join()).not.toMatch(/(?![\n\t])\p{Cc}|Cannot read prop|is not a function/u);
-      expect(readJson(dir, "todo.json").todos.filter((todo) => !isTodo(todo))).toEqual([]);
+      expect([output, ...messages].join()).not.toMatch(
+        /(?![\n\t])\p{Cc}|Cannot read prop|Cannot destructure|is not (a function|iterable)|Invalid time/u,
+      );
+      const { todos } = readJson(dir, "todo.json");
+      expect(todos.filter((todo) => !isTodo(todo))).toEqual([]);
+      if (code !== 0 || args.includes("--help")) return;
+      succeeded.push(args[0]);
+      const named = todos.find(({ id }) => id === args[1]);
+      if (named && STATUS_AFTER[args[0]]) expect(named.status).toBe(STATUS_AFTER[args[0]]);
     }),
     RUNS,
   );
+  expect(succeeded.length).toBeGreaterThan(RUNS.numRuns / 5);
+  expect(succeeded).toEqual(expect.arrayContaining(["add", "list", "rm", "park", "undo"]));
 });

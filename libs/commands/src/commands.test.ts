@@ -2,9 +2,10 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { commandLine, daysAgo } from "@pi-docket/domain";
 import { armoryStore, scratch, writeTodos, repository } from "@pi-docket/e2e";
+import { backlogAt } from "@pi-docket/sessions";
 import fc from "fast-check";
 import widthOf from "fast-string-width";
-import { backlogAt, complete, runCommand, splitLine } from ".";
+import { callerAt, complete, runCommand, splitLine, todoVerbs } from ".";
 
 let dir;
 beforeEach(() => void (process.env.TODO_DIR = dir = scratch()));
@@ -45,7 +46,7 @@ test.each([
   ["done", 2, "needs <id>"],
   ["health now", 2, 'does not take "now"'],
   ["edit td-nowhere1", 2, "Say what to change"],
-  ["prune --project a", 2, "only with --hard"],
+  ["prune --project a", 2, "without --hard"],
   ["prune --hard --status done", 2, "no option"],
   ["add A --priority banana", 1, "low, med, high, critical"],
   ["done td-nowhere1", 1, "No todo has the id"],
@@ -102,7 +103,7 @@ test("a near miss is answered with what was meant", async () => {
 test("edit says what it replaced, and undo what it put back", async () => {
   const { id } = await json("add A --tag x");
   const detail = async (line) => (await run(line)).output.split("\n")[1];
-  expect(await detail(`edit ${id} --tag y`)).toBe("  tags x → y");
+  expect((await run(`edit ${id} --tag y`)).output).toBe(`Updated [${id}] A · tags x → y`);
   expect(await detail("undo")).toBe(`  [${id}] A: tags y → x`);
   expect(await detail("undo")).toBe(`  [${id}] A: cancelled`);
   await run("clean --status cancelled");
@@ -208,14 +209,37 @@ test("rows fit any terminal, and carry no escape code of the data's", async () =
 
 test("completion offers verbs, flags, values and ids", async () => {
   const { id } = await json("add Walk --project home");
-  const values = (before, partial) => complete(backlogAt("/"), before, partial).map(({ value }) => value);
+  const values = (before, partial) =>
+    complete(callerAt({ program: "docket", cwd: "/" }), todoVerbs("docket"), before, partial).map(({ value }) => value);
   expect(values([], "pr")).toEqual(["prune", "projects"]);
   expect(values([], "par")).toEqual(["park", "parked"]);
-  expect(values(["add"], "--pr")).toEqual(["--project", "--priority"]);
+  expect(values(["add"], "--pr")).toEqual(["--priority", "--project"]);
   expect(values(["add", "-p"], "")).toEqual(["home"]);
   expect(values(["done"], id.slice(3, 5))).toEqual([id]);
   expect(values(["done"], "WALK")).toEqual([id]);
   expect(values(["restore"], "")).toEqual([]);
   expect(values(["config", "set", "plan.evidence"], "")).toEqual(["required", "optional"]);
   expect(values(["nonsense"], "")).toEqual([]);
+});
+
+test("help gives a flag the meaning that it has for that verb", async () => {
+  expect((await run("help start")).output).toMatch(/--force +Go ahead even if someone else holds/);
+  expect((await run("export --help")).output).toMatch(/--force +Write over a file/);
+  expect((await run("help projects")).output).toContain("projects rename");
+});
+
+test("under --json an error is JSON, with its code", async () => {
+  const errorOf = async (line) => JSON.parse((await run(line)).errorJson).error;
+  expect(await errorOf("show td-nowhere1 --json")).toEqual({
+    code: "NOT_FOUND",
+    message: expect.stringContaining("No todo"),
+  });
+  expect(await errorOf("lsit --json")).toMatchObject({ code: "USAGE" });
+});
+
+test("edit says what it replaced, and tags are edited as a set", async () => {
+  const { id } = await json("add A --tag a --tag b,c");
+  for (const text of ["one", "two", "three"]) await run(`note ${id} ${text}`);
+  expect((await run(`edit ${id} --notes x`)).output).toMatch(/notes replaced \(was 3 lines\)\nundo brings/);
+  expect((await json(`edit ${id} --add-tag d --remove-tag a`)).tags).toEqual(["b,c", "d"]);
 });

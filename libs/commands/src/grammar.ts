@@ -1,13 +1,8 @@
 import { parseArgs } from "node:util";
-import { didYouMean, PRIORITIES, quoted } from "@pi-docket/domain";
-import { COMMON_FLAGS, type Flag, type FlagName, FLAGS, type Flags } from "./flags";
-import { type Call, usageError, type Verb } from "./verb";
-
-/** A word of a command, with the quotes that were typed around it if no shell took them off. */
-export interface Word {
-  value: string;
-  typed: string;
-}
+import { type Arguments, parameterNamed } from "@pi-docket/actions";
+import { asWords, didYouMean, type Parameter, PRIORITIES, quoted } from "@pi-docket/domain";
+import { type Flag, flagsOf, takesValue } from "./flags";
+import { findVerb, spellingsOf, usageError, type Verb, verbName, type Word } from "./verb";
 
 const WORD = /(--[\w-]+=)?(?:'((?:'\\''|'(?=\S)|[^'])*)'|"((?:\\"|"(?=\S)|[^"])*)")(?=\s|$)|\S+/g;
 
@@ -21,76 +16,128 @@ export const splitLine = (line: string): Word[] =>
     return { value: inner === undefined ? typed : flag + inner, typed };
   });
 
-export const flagsOf = (verb: Verb): FlagName[] => [...(verb.flags ?? []), ...COMMON_FLAGS];
+/** One word is the text. Several are prose, in which the quotes are the writer's. */
+export const textOf = (words: readonly Word[]): string =>
+  words.map(({ value, typed }) => (words.length === 1 ? value : typed)).join(" ");
 
-const OPTIONS = Object.fromEntries(
-  Object.entries<Flag>(FLAGS).map(([name, { value, multiple = false, short }]) => [
-    name,
-    { type: value ? ("string" as const) : ("boolean" as const), multiple, ...(short && { short }) },
-  ]),
-);
+export const valuesOf = (words: readonly Word[]): string[] => words.map(({ value }) => value);
 
 /** A quoted phrase or a number that starts with a dash is text, not a flag. */
 const isProse = (word: string) => /^(?:-[^-]\S*|--?[^\s=]*)\s|^-\d/.test(word);
 
-export interface Parsed extends Pick<Call, "flags"> {
-  words: Word[];
-  /** Refuses flags that are not `verb`'s, or that lack a value or have one too many. */
-  check(verb: Verb): void;
+interface Option {
+  name: string;
+  rawName: string;
+  value?: string;
+  inlineValue?: boolean;
 }
 
-export function parseWords(all: readonly Word[]): Parsed {
-  const args = all.map(({ value }) => value);
-  const masked = args.map((word, index) => (isProse(word) && !takesValue(args[index - 1]) ? "text" : word));
-  const { values, tokens } = parseArgs({
-    args: masked,
-    options: OPTIONS,
+function tokenize(words: readonly Word[], flags: readonly Flag[]): { positionals: Word[]; options: Option[] } {
+  const args = valuesOf(words);
+  const { tokens } = parseArgs({
+    args: args.map((word, index) => (isProse(word) && !takesValue(args[index - 1], flags) ? "text" : word)),
+    options: Object.fromEntries(
+      flags.map(({ name, short, valueName }) => [
+        name,
+        { type: valueName ? "string" : "boolean", ...(short && { short }) },
+      ]),
+    ),
     strict: false,
     allowPositionals: true,
     tokens: true,
   });
-  const words = tokens.flatMap((token) => (token.kind === "positional" ? (all[token.index] ?? []) : []));
-  const check = (verb: Verb) => {
-    const allowed = flagsOf(verb);
-    const seen = new Set<string>();
-    for (const token of tokens.filter((candidate) => candidate.kind === "option")) {
-      const name = allowed.find((flag) => flag === token.name);
-      const refuse = (problem: string) => usageError(problem, verb.name);
-      if (!name) {
-        const hint =
-          didYouMean(
-            `--${token.name}`,
-            allowed.map((flag) => `--${flag}`),
-          ) || " Text that starts with a dash goes after --.";
-        throw refuse(`${verb.name} has no option ${quoted(token.rawName)}.${hint}`);
-      }
-      const flag: Flag = FLAGS[name];
-      const isSwallowed = !token.inlineValue && /^--[\w-]+$/.test(token.value ?? "");
-      if (flag.value && (token.value === undefined || isSwallowed)) throw refuse(`--${name} needs a value.`);
-      if (!flag.value && token.value !== undefined) throw refuse(`--${name} takes no value.`);
-      if (flag.value && !flag.multiple && seen.has(name)) throw refuse(`--${name} is given twice.`);
-      if (token.rawName === "-p" && [...PRIORITIES, "medium"].includes(token.value?.toLowerCase() ?? ""))
-        throw refuse(`-p is the project. Write --priority ${token.value}, or --project ${token.value}.`);
-      seen.add(name);
-    }
+  return {
+    positionals: tokens.flatMap((token) => (token.kind === "positional" ? (words[token.index] ?? []) : [])),
+    options: tokens.filter((token) => token.kind === "option"),
   };
-  return { flags: values as Flags, words, check };
 }
 
-/** The flag that `word` names, if it takes a value. */
-export const takesValue = (word?: string): FlagName | undefined =>
-  Object.entries<Flag>(FLAGS).find(
-    ([name, { value, short }]) => value && (word === `--${name}` || (short && word === `-${short}`)),
-  )?.[0] as FlagName | undefined;
-
-export function checkOperands({ name, operands: shape = "" }: Verb, operands: readonly string[]): void {
-  const parts = shape.match(/<[^>]+>|\[[^\]]+\]/g) ?? [];
-  const missing = parts.filter((part) => part.startsWith("<"))[operands.length];
-  const extra = shape.includes("...") ? undefined : operands[parts.length];
-  if (missing) throw usageError(`${name} needs ${missing}.`, name);
-  if (extra !== undefined) throw usageError(`${name} does not take ${quoted(extra)}.`, name);
+export interface Parsed {
+  verb: Verb;
+  /** The words that named the verb. */
+  name: string[];
+  operands: Word[];
+  options: Option[];
 }
 
-/** One word is the text. Several are prose, in which the quotes are the writer's. */
-export const textOf = (words: readonly Word[]): string =>
-  words.map(({ value, typed }) => (words.length === 1 ? value : typed)).join(" ");
+/** Finds the verb, wherever the flags stand. */
+export function parseWords(words: readonly Word[], verbs: readonly Verb[]): Parsed {
+  const named = verbs.filter((verb) => spellingsOf(verb).some(([first]) => first === words[0]?.value));
+  const candidates = words.length === 0 || named.length > 0 ? named : verbs;
+  const { positionals, options } = tokenize(words, candidates.flatMap(flagsOf));
+  const values = valuesOf(positionals);
+  const { verb, length } = findVerb(values, verbs);
+  return { verb, name: values.slice(0, length), operands: positionals.slice(length), options };
+}
+
+function flagOf(option: Option, flags: readonly Flag[], verb: Verb): Flag {
+  const { name, rawName, value, inlineValue } = option;
+  const flag = flags.find((candidate) => candidate.name === name);
+  if (!flag) {
+    const names = flags.map((candidate) => `--${candidate.name}`);
+    const hint = didYouMean(`--${name}`, names) || " Text that starts with a dash goes after --.";
+    throw usageError(`${verbName(verb)} has no option ${quoted(rawName)}.${hint}`, verb);
+  }
+  const isSwallowed = !inlineValue && /^--[\w-]+$/.test(value ?? "");
+  if (flag.valueName && (value === undefined || isSwallowed)) throw usageError(`--${name} needs a value.`, verb);
+  if (!flag.valueName && value !== undefined) throw usageError(`--${name} takes no value.`, verb);
+  if (rawName === "-p" && [...PRIORITIES, "medium"].includes(value?.toLowerCase() ?? ""))
+    throw usageError(`-p is the project. Write --priority ${value}, or --project ${value}.`, verb);
+  return flag;
+}
+
+function readFlags({ verb, options }: Parsed): Arguments {
+  const flags = flagsOf(verb);
+  const args: Arguments = {};
+  for (const option of options) {
+    const { key, parameter, isSingular } = flagOf(option, flags, verb);
+    const { value } = option;
+    if (parameter.type === "array") {
+      const members = isSingular ? [value] : asWords(key, value);
+      args[key] = [...((args[key] as string[] | undefined) ?? []), ...members];
+    } else if (value !== undefined && key in args) throw usageError(`--${option.name} is given twice.`, verb);
+    else args[key] = value ?? true;
+  }
+  return args;
+}
+
+export interface Operand {
+  /** As help shows it. */
+  shape: string;
+  key: string;
+  parameter: Parameter;
+  isRequired: boolean;
+  takesRest: boolean;
+}
+
+export const operandsOf = ({ operands = "", input }: Verb): Operand[] =>
+  [...operands.matchAll(/([<[]([^>\]]+)[>\]])(\.\.\.)?/g)].map(([, shape = "", name = "", rest]) => {
+    const key = parameterNamed(input, name) ?? name;
+    const parameter = input.properties[key] as Parameter;
+    return { shape, key, parameter, isRequired: shape.startsWith("<"), takesRest: rest !== undefined };
+  });
+
+function readOperands(verb: Verb, words: readonly Word[], flags: Arguments): Arguments {
+  const operands = operandsOf(verb);
+  const missing = operands.find(({ isRequired }, index) => isRequired && index >= words.length);
+  if (missing) throw usageError(`${verbName(verb)} needs ${missing.shape}.`, verb);
+  if (verb.readOperands) return verb.readOperands(words, flags);
+  const extra = operands.at(-1)?.takesRest ? undefined : words[operands.length];
+  if (extra) throw usageError(`${verbName(verb)} does not take ${quoted(extra.value)}.`, verb);
+  const args: Arguments = {};
+  for (const [index, { key, parameter, takesRest }] of operands.slice(0, words.length).entries()) {
+    if (key in flags) throw usageError(`Give the ${key} once.`, verb);
+    const given = words.slice(index, takesRest ? undefined : index + 1);
+    const values = valuesOf(given);
+    // People separate ids with commas too.
+    const members = key === "ids" ? values.flatMap((value) => asWords(key, value)) : values;
+    args[key] = parameter.type === "array" ? members : textOf(given);
+  }
+  return args;
+}
+
+/** The arguments that the flags and operands give. Refuses any that the verb does not take. */
+export function readArguments(parsed: Parsed): Arguments {
+  const flags = readFlags(parsed);
+  return { ...flags, ...readOperands(parsed.verb, parsed.operands, flags) };
+}

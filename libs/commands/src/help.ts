@@ -1,26 +1,38 @@
-import { type Flag, FLAGS } from "./flags";
-import { flagsOf } from "./grammar";
-import { fieldTable } from "./table";
-import type { Terminal, Verb } from "./verb";
+import { defineAction, type Format } from "@pi-docket/actions";
+import { listParameter, optional } from "@pi-docket/domain";
+import * as Type from "@sinclair/typebox";
+import { flagsOf } from "./flags";
+import { findVerb, type Verb, verbName, type VerbTable } from "./verb";
 
-export const overviewHelp = (verbs: readonly Verb[], terminal: Terminal): string =>
-  [
-    `Usage: ${terminal.program} <verb> [options]`,
-    "",
-    fieldTable(
-      verbs.map(({ name, summary }) => [name, summary]),
-      terminal,
-      "bold",
-    ),
-    "",
-    `An id can be cut to its first 4 characters. For options: ${terminal.program} help <verb>`,
-  ].join("\n");
+const summaries = (verbs: readonly Verb[], format: Format) =>
+  format.pairs(verbs.map((verb) => [verbName(verb), verb.summary]));
 
-export function verbHelp(verb: Verb, terminal: Terminal): string {
-  const options = flagsOf(verb).map((name) => {
-    const { short, value, help }: Flag = FLAGS[name];
-    return [`${short ? `-${short}, ` : "    "}--${name}${value ? ` <${value}>` : ""}`, help] as const;
+function verbHelp(verb: Verb, { program, verbs }: VerbTable, format: Format): string {
+  const usage = [program, verbName(verb), verb.operands, "[options]"].filter(Boolean).join(" ");
+  const options = flagsOf(verb).map(({ name, short, valueName, help = "" }) => {
+    const spelling = `${short ? `-${short}, ` : "    "}--${name}${valueName ? ` <${valueName}>` : ""}`;
+    return [spelling, help] as const;
   });
-  const usage = [terminal.program, verb.name, verb.operands, "[options]"].filter(Boolean).join(" ");
-  return [`Usage: ${usage}`, "", `${verb.summary}.`, "", fieldTable(options, terminal, "bold")].join("\n");
+  const related = verbs.filter((other) => verbName(other).startsWith(`${verbName(verb)} `));
+  const parts = [`Usage: ${usage}`, `${verb.summary}.`, format.pairs(options)];
+  return [...parts, ...(related.length > 0 ? ["See also:", summaries(related, format)] : [])].join("\n\n");
+}
+
+/** The table of `verbs` and their help. `tip` ends the overview. */
+export function withHelp(program: string, verbs: readonly Verb[], tip = ""): VerbTable {
+  const help = defineAction({
+    name: "help",
+    summary: "Show this, or one verb's options",
+    operands: "[verb]...",
+    input: Type.Object(optional({ verb: listParameter() })),
+    run({ format }, { verb: words }): { help: string } {
+      if (words) return { help: verbHelp(findVerb(words, table.verbs).verb, table, format) };
+      const footer = `${tip}For options: ${program} help <verb>`;
+      return { help: [`Usage: ${program} <verb> [options]`, summaries(table.verbs, format), footer].join("\n\n") };
+    },
+    text: (result) => result.help,
+    suggest: (_, operands) => (operands.length > 0 ? [] : table.verbs.map((verb) => ({ value: verbName(verb) }))),
+  });
+  const table: VerbTable = { program, verbs: [...verbs, help] };
+  return table;
 }

@@ -1,7 +1,8 @@
-export { complete, type Completion } from "./completion";
-export { splitLine, type Word } from "./grammar";
-export { backlogAt } from "@pi-docket/sessions";
-export { type Outcome, runCommand } from "./run";
+export { complete } from "./completion";
+export { splitLine } from "./grammar";
+export { count, type Look, lookOf, LOOKS, planName, remarksOn } from "./plan-listing";
+export { callerAt, type CommandResult, runCommand } from "./run";
 export { startNotice } from "./start-notice";
-export { type Terminal, usageError, type Verb } from "./verb";
-export { verbTable } from "./verbs";
+export { taskVerbs } from "./task-verbs";
+export { todoVerbs } from "./todo-verbs";
+export type { Terminal, Verb, VerbTable, Word } from "./verb";

@@ -1,4 +1,5 @@
 import { styleText } from "node:util";
+import type { Format } from "@pi-docket/actions";
 import {
   closedTime,
   type Detail,
@@ -12,8 +13,18 @@ import {
   shortAge,
   type Todo,
 } from "@pi-docket/domain";
-import { detailFields, label, pageFooter, type Reader, remarks, type Standing, statusMark } from "@pi-docket/prompt";
+import {
+  detailFields,
+  indentOf,
+  label,
+  pageFooter,
+  type Reader,
+  remarks,
+  type Standing,
+  statusMark,
+} from "@pi-docket/prompt";
 import widthOf from "fast-string-width";
+import { kebabCase } from "./flags";
 import type { Terminal } from "./verb";
 
 type Color = "red" | "yellow" | "green" | "cyan" | "dim" | "bold";
@@ -48,7 +59,10 @@ function cut(text: string, limit: number): string {
 }
 
 /** Cells in their colours, cut where the line is full. */
-function paint(cells: readonly Cell[], { columns = Infinity, colors = false }: Terminal): string {
+function paint(
+  cells: readonly Cell[],
+  { columns = Infinity, colors = false }: Pick<Terminal, "columns" | "colors">,
+): string {
   let room = columns;
   const painted = cells.map(([text, color]) => {
     const shown = columns === Infinity ? text : cut(text, room);
@@ -76,8 +90,10 @@ function whenText(todo: Todo, page: Page, now: Date): string {
   return shortAge(isFinished(todo) ? closedTime(todo) : todo.createdAt, now);
 }
 
+const option: Format["option"] = (name, value) => `--${kebabCase(name)}${value === undefined ? "" : ` ${value}`}`;
+
 /** A page of todos for a person: aligned, one line each. */
-export function pageTable(page: Page, reader: Reader, terminal: Terminal): string {
+function pageTable(page: Page, reader: Reader, terminal: Terminal): string {
   const { columns = Infinity } = terminal;
   const spacing = columns < SNUG ? SPACING.snug : SPACING.roomy;
   const heads = page.todos.map((todo): Cell[] => {
@@ -100,7 +116,7 @@ export function pageTable(page: Page, reader: Reader, terminal: Terminal): strin
       .map((remark) => ` · ${remark}`)
       .join("");
     const room = columns - widthOf(head.map(([text]) => text).join(""));
-    const title = oneLine(todo.title) + (todo.notes && " •");
+    const title = indentOf(todo, page) + oneLine(todo.title) + (todo.notes && " •");
     const tags = todo.tags
       .slice(0, MAX_TAGS)
       .map((tag) => ` #${label(tag)}`)
@@ -108,34 +124,36 @@ export function pageTable(page: Page, reader: Reader, terminal: Terminal): strin
     const fitted = cut(title, Math.max(room - widthOf(notes), Math.ceil((room * 2) / 3)));
     return paint([...head, [fitted], [notes, isOverdue(todo, reader.now) ? "red" : "yellow"], [tags, "dim"]], terminal);
   });
-  const footer = pageFooter(page, (name, value) => `--${name} ${value}`).map((line) =>
-    paint([[line, "dim"]], terminal),
-  );
+  const footer = pageFooter(page, option).map((line) => paint([[line, "dim"]], terminal));
   return [...lines, ...footer].join("\n");
 }
 
 /** Names and values in two columns. Nothing is cut. */
-export function fieldTable(
-  fields: readonly (readonly [string, string])[],
-  terminal: Terminal,
-  nameColor: Color = "dim",
-): string {
+function fieldTable(fields: readonly (readonly [string, string])[], terminal: Terminal, nameColor: Color): string {
   const names = align(fields.map(([name]) => [[`  ${name}`, nameColor]]));
-  return fields
-    .map(([, value], index) => paint([...(names[index] ?? []), [value]], { ...terminal, columns: undefined }))
-    .join("\n");
+  const uncut = { colors: terminal.colors };
+  return fields.map(([, value], index) => paint([...(names[index] ?? []), [value]], uncut)).join("\n");
 }
 
-export function detailCard(detail: Detail, now: Date, terminal: Terminal): string {
+function detailCard(detail: Detail, reader: Reader, terminal: Terminal, heading?: string): string {
   const { id, title, notes } = detail.todo;
-  const heading = paint(
-    [
-      [`${label(id)}  `, "dim"],
-      [oneLine(title, Infinity), "bold"],
-    ],
-    { ...terminal, columns: undefined },
-  );
-  return [heading, fieldTable(detailFields(detail, now), terminal), ...(notes ? ["", printable(notes)] : [])].join(
-    "\n",
-  );
+  const idAndTitle: Cell[] = [
+    [`${label(id)}  `, "dim"],
+    [oneLine(title, Infinity), "bold"],
+  ];
+  return [
+    heading ?? paint(idAndTitle, { colors: terminal.colors }),
+    fieldTable(detailFields(detail, reader.now), terminal, "dim"),
+    ...(notes ? ["", printable(notes)] : []),
+  ].join("\n");
 }
+
+/** Results as a person reads them. */
+export const terminalFormat = (terminal: Terminal): Format => ({
+  isForPerson: true,
+  maxRows: Number.MAX_SAFE_INTEGER,
+  page: (page, reader) => pageTable(page, reader, terminal),
+  detail: (detail, reader, heading) => detailCard(detail, reader, terminal, heading),
+  pairs: (rows) => fieldTable(rows, terminal, "bold"),
+  option,
+});

@@ -1,63 +1,70 @@
-import type { Backlog } from "@pi-docket/backlog";
-import { type Todo, TodoError } from "@pi-docket/domain";
-import type { FlagName, Flags } from "./flags";
+import type { Action, Arguments, Caller, Host } from "@pi-docket/actions";
+import { didYouMean, quoted, TodoError } from "@pi-docket/domain";
 
-/** Where a command was typed, and what can be done there. What is absent cannot be done. */
-export interface Terminal {
-  /** What a command starts with: `docket` or `/todo`. */
-  program: string;
-  cwd: string;
+/** Where a command was typed. */
+export interface Terminal extends Host {
   /** Who acts when `--owner` is not given. By default the person. */
   actor?: string;
-  /** The `source` of new todos. */
-  source?: string;
   /** The width that rows must fit. */
   columns?: number;
   colors?: boolean;
-  /** Asks the person, never a model. */
-  confirm?(title: string, body: string): Promise<boolean>;
-  /** Whether a hard prune goes to its question even without `--confirm`. */
-  asksUnprompted?: boolean;
   /** Resolves to nothing when the person gives up. */
   edit?(title: string, text: string): Promise<string | undefined>;
-  /** Stops reading once it has more than `maxBytes`. */
-  readInput?(maxBytes?: number): Promise<Buffer>;
-  progress?(text: string): void;
+}
+
+/** A word of a command, with the quotes that were typed around it if no shell took them off. */
+export interface Word {
+  value: string;
+  typed: string;
+}
+
+/** An action that has run. Its text and JSON are made only when they are asked for. */
+export interface Ran {
+  text(): string;
+  json(): unknown;
+  failed: boolean;
 }
 
 export interface Call {
-  backlog: Backlog;
+  caller: Caller;
   terminal: Terminal;
-  operands: string[];
-  flags: Flags;
-  /** The operands from `start` on, as free text. */
-  textFrom(start: number): string;
+  run(action: Action, args: Arguments): Promise<Ran>;
 }
 
-export interface Output {
-  text: string;
-  json: unknown;
-  /** It ran, and found something wrong. */
-  failed?: boolean;
+/** An action as a command. Its flags, help and completion follow from the action. */
+export interface Verb extends Action {
+  /** For operands that `operands` cannot describe. `flags` holds the arguments that flags gave. */
+  readOperands?(words: readonly Word[], flags: Arguments): Arguments;
+  /** For a verb that may first take text from an editor or from standard input. */
+  call?(args: Arguments, call: Call): Promise<Ran>;
 }
 
-/** One row of the verb table. Parsing, help and completion all follow from it. */
-export interface Verb {
-  name: string;
-  aliases?: readonly string[];
-  /** As help shows them: `<id>` is required, `[id]` is optional, and `...` means several. */
-  operands?: string;
-  summary: string;
-  flags?: readonly FlagName[];
-  /** What can come next, for completion. Operands that start with an id need none. */
-  suggest?(backlog: Backlog, operands: string[]): string[];
-  run(call: Call): Output | Promise<Output>;
+/** The verbs of one command. The first runs when none is named. */
+export interface VerbTable {
+  /** What the command starts with, such as `/tasks`. */
+  program: string;
+  verbs: readonly Verb[];
 }
 
-export const usageError = (text: string, verb?: string): TodoError =>
-  new TodoError("USAGE", text, verb ? ["help", verb] : ["help"]);
+export const verbName = ({ name, verb = name }: Action): string => verb;
 
-export const manyJson = (todos: readonly Todo[], total = todos.length) => ({ total, todos });
+/** Every way to write the verb, each as its words. */
+export const spellingsOf = (verb: Verb): string[][] =>
+  [verbName(verb), verb.name, ...(verb.aliases ?? [])].map((spelling) => spelling.split(" "));
 
-/** A verb on one todo prints that record. */
-export const todosJson = (todos: readonly Todo[]): unknown => (todos.length === 1 ? todos[0] : manyJson(todos));
+export const usageError = (text: string, verb?: Verb): TodoError =>
+  new TodoError("USAGE", text, ["help", ...(verb ? verbName(verb).split(" ") : [])]);
+
+/** The verb that `words` start with, and how many of them name it. Two words come before one. */
+export function findVerb(words: readonly string[], verbs: readonly Verb[]): { verb: Verb; length: number } {
+  if (words.length === 0) return { verb: verbs[0] as Verb, length: 0 };
+  for (const length of [2, 1]) {
+    const wanted = words.slice(0, length).join(" ").toLowerCase();
+    const verb = verbs.find((candidate) =>
+      spellingsOf(candidate).some((spelling) => spelling.length === length && spelling.join(" ") === wanted),
+    );
+    if (verb) return { verb, length };
+  }
+  const [name = ""] = words;
+  throw usageError(`There is no verb ${quoted(name)}.${didYouMean(name, verbs.map(verbName))}`);
+}

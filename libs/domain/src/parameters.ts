@@ -4,6 +4,8 @@ import * as Type from "@sinclair/typebox";
 export interface About {
   /** For help. A parameter without one is accepted, and not offered. */
   description?: string;
+  /** What a refusal calls it, when that is not its name. */
+  title?: string;
   /** What other tools call it. Case, `_` and `-` do not matter. */
   aliases?: readonly string[];
   /** What help calls the flag's value. */
@@ -35,7 +37,8 @@ export const countParameter = (about: About) => Type.Integer({ valueName: "count
 export const wordParameter = <Word extends string>(words: readonly Word[], about?: About) =>
   Type.Unsafe<Word>({ type: "string", words, ...about });
 
-export const listParameter = (about: About = {}, member = Type.String()) => Type.Array(member, about);
+export const listParameter = <Member extends Type.TSchema = Type.TString>(about: About = {}, member?: Member) =>
+  Type.Array((member ?? Type.String()) as Member, about);
 
 /** An object in which every parameter may be left out. */
 export function optional<Properties extends Type.TProperties>(properties: Properties) {

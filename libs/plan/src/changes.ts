@@ -33,7 +33,7 @@ export interface StepChange {
   after: Step;
 }
 
-export interface Outcome {
+export interface Edited {
   plan: Plan;
   /** One for each step that the request named. */
   changes: StepChange[];
@@ -75,7 +75,7 @@ function checkGraph(steps: Step[], changes: StepChange[]): void {
   }
 }
 
-function conclude(plan: Plan, changes: StepChange[], rules: Rules, dropped: Step[] = []): Outcome {
+function conclude(plan: Plan, changes: StepChange[], rules: Rules, dropped: Step[] = []): Edited {
   assertStepCount(plan.steps.length);
   checkGraph(plan.steps, changes);
   for (const { before, after } of rules.needsEvidence ? changes : [])
@@ -116,7 +116,7 @@ function withWholeBlockers(plan: Plan, patch: StepPatch): StepPatch {
 }
 
 /** Patches steps by id, in order, and adds those with none. */
-export function updateSteps(plan: Plan, patches: StepPatch[], rules: Rules): Outcome {
+export function updateSteps(plan: Plan, patches: StepPatch[], rules: Rules): Edited {
   const changes = new Map<string, StepChange>();
   let { nextId } = plan;
   for (const patch of patches.map((given) => withWholeBlockers(plan, given))) {
@@ -153,7 +153,7 @@ function matchSteps({ steps }: Plan, patches: StepPatch[]): (Step | undefined)[]
 }
 
 /** Replaces the list, and keeps what the patches do not restate about a step. */
-export function writeSteps(plan: Plan, patches: StepPatch[], rules: Rules): Outcome {
+export function writeSteps(plan: Plan, patches: StepPatch[], rules: Rules): Edited {
   assertStepCount(patches.length);
   assertDistinct(patches.map(({ id }) => id));
   const matches = matchSteps(plan, patches);

@@ -1,4 +1,3 @@
-export * from "./arguments";
 export * from "./carry";
 export * from "./changes";
 export { assertChecklistSize, type Checklist, type ChecklistItem } from "./checklist";
@@ -11,5 +10,5 @@ export { planFromWidgetState } from "./peers";
 export * from "./plan";
 export * from "./reminders";
 export * from "./session";
-export type { StepPatch, Witness } from "./step-patch";
+export { CLEARABLE, type StepPatch, type Witness } from "./step-patch";
 export * from "./ticks";

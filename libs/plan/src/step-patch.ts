@@ -76,8 +76,8 @@ export function patchStep(before: Step | undefined, patch: StepPatch & { id: str
   const step: Step = { ...before, id: cleanLabel("id", patch.id), title: titleAfter(before, patch.title), status };
   for (const field of patch.unset ?? []) step[field] = undefined;
   for (const field of ["group", "owner", "activeForm"] as const)
-    if (patch[field] && patch[field] !== step[field]) step[field] = cleanLabel(field, patch[field]);
-  if (patch.notes) step.notes = assertLength("notes", patch.notes, MAX_DETAIL);
+    if (patch[field] !== undefined && patch[field] !== step[field]) step[field] = cleanLabel(field, patch[field]);
+  if (patch.notes !== undefined) step.notes = assertLength("notes", patch.notes, MAX_DETAIL);
   if (patch.metadata) step.metadata = mergeMetadata(step.metadata, patch.metadata);
   step.blockedBy = editSet(patch.blockedBy ?? step.blockedBy, patch.addBlockedBy, patch.removeBlockedBy);
   return tidy({ ...step, ...closing(before, step, patch.evidence, witness) });

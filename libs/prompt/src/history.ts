@@ -1,40 +1,20 @@
-import {
-  type Activity,
-  isSame,
-  listSome,
-  localDay,
-  localTime,
-  oneLine,
-  plural,
-  someLines,
-  type Todo,
-  type TodoChange,
-} from "@pi-docket/domain";
+import { type Activity, listSome, localTime, plural, someLines, type Todo, type TodoChange } from "@pi-docket/domain";
+import { fieldChanges } from "./field-changes";
 import { actorName, idAndTitle, label } from "./todo-rows";
 
 const MAX_TODOS = 10;
-
-function valueText(todo: Todo, field: "status" | "priority" | "project" | "tags" | "due" | "until"): string {
-  if (field === "tags") return listSome(todo.tags, 5, label) || "none";
-  const value = todo[field];
-  return !value ? "none" : field === "due" || field === "until" ? localDay(value) : label(value);
-}
 
 /** What a transaction did to one todo, in a few words. */
 export function changeSummary({ before, after, movedTo }: TodoChange): string {
   if (!before) return "added";
   if (!after) return "removed";
-  const differs = (field: keyof Todo) => !isSame(before[field], after[field]);
+  const isClaimOnly = before.owner !== after.owner && before.status === after.status;
   const parts = [
-    ...(["status", "priority", "project", "tags", "due", "until"] as const)
-      .filter(differs)
-      .map((field) => `${field} ${valueText(before, field)} → ${valueText(after, field)}`),
-    ...(differs("title") ? [`title was "${oneLine(before.title, 40)}"`] : []),
-    ...(["notes", "blockedBy", "evidence", "source"] as const).filter(differs),
-    ...(differs("owner") && !differs("status") ? [after.owner ? "claimed" : "released"] : []),
+    ...fieldChanges(before, after),
+    ...(isClaimOnly ? [after.owner ? "claimed" : "released"] : []),
     ...(movedTo ? [movedTo === "archive" ? "archived" : "out of the archive"] : []),
   ];
-  return parts.join(", ") || "touched";
+  return parts.join(" · ") || "touched";
 }
 
 const changeLine = (change: TodoChange) =>
@@ -54,7 +34,7 @@ function reversalLine({ id, before, after, movedTo, isTakenOut }: TodoChange): s
 export const activityHeading = ({ at, op, actor, automatic }: Activity): string =>
   `${localTime(at)} ${label(op)} ${automatic ? "(automatic)" : `by ${actorName(actor)}`}`;
 
-function activityText(activity: Activity, line = changeLine): string {
+function activityText(activity: Activity, line: typeof changeLine): string {
   const { todos, projects, destroyed } = activity;
   const lines = [
     ...someLines(todos, MAX_TODOS, line),
@@ -68,7 +48,7 @@ export function historyText({ activity, total }: { activity: Activity[]; total: 
   const more = total - activity.length;
   return (
     [
-      ...activity.map((entry) => activityText(entry)),
+      ...activity.map((entry) => `#${entry.seq} ${activityText(entry, changeLine)}`),
       ...(more ? [`${more} earlier: raise the limit to see them.`] : []),
     ].join("\n") || "No history."
   );

@@ -2,7 +2,9 @@ import { type Delta, hasWorkLeft, type Plan } from "@pi-docket/plan";
 import { planHeadline, planSummary, sourceLines, stepIds } from "./plan-rows";
 
 function deed({ action, put = [] }: Delta): string {
-  if (action === "done") return `The user marked ${stepIds(put.map(({ id }) => id))} done.`;
+  const ids = stepIds(put.map(({ id }) => id));
+  if (action === "done" || action === "update")
+    return put.every(({ status }) => status === "done") ? `The user marked ${ids} done.` : `The user changed ${ids}.`;
   if (action === "clear") return "The user cleared the plan on purpose. Do not bring it back unless asked.";
   if (action === "carry") return "The user moved the plan's unfinished steps to the backlog.";
   return action === "load" ? "The user loaded a checklist." : "";

@@ -2,7 +2,7 @@ import { isFinished, isSame, listSome, plural } from "@pi-docket/domain";
 import {
   type Carried,
   type Loaded,
-  type Outcome,
+  type Edited,
   type Plan,
   readySteps,
   shortName,
@@ -42,7 +42,7 @@ function changeRow({ before, after }: StepChange, plan: Plan): string {
 }
 
 /** The result of `write` or `update`: only what changed, and what follows from it. */
-export function outcomeText({ plan, changes, dropped, nowReady, finishes }: Outcome, { sweep = true } = {}): string {
+export function editedText({ plan, changes, dropped, nowReady, finishes }: Edited, { sweep = true } = {}): string {
   const changed = changes.filter(({ before, after }) => !isSame(before, after));
   const unverified = changed.filter(
     ({ before, after }) => after.unverified && (!before?.unverified || after.evidence !== before.evidence),

@@ -1,4 +1,5 @@
 import {
+  type Advice,
   adviceLine,
   type ArchiveOverview,
   commandLine,
@@ -12,7 +13,7 @@ import {
 import { hardPruneCommand, type HardPruneScope, type HealthReport } from "@pi-docket/policy";
 import type { ProjectRow, ProjectsOverview } from "@pi-docket/registry";
 import { todoLines } from "./todo-results";
-import { label } from "./todo-rows";
+import { idAndTitle, label } from "./todo-rows";
 
 const MAX_ROWS = 40;
 export const NO_PROJECT = "(no project)";
@@ -96,3 +97,28 @@ export const hardPrunedText = ({ todos, unclean }: HardPruned): string =>
     `Destroyed ${plural(todos.length, "todo")}.`,
     ...unclean.map((path) => `Could not clean ${path}: it may still hold their text.`),
   ].join("\n");
+
+interface Checkup {
+  live: number;
+  archived: number;
+  lost: readonly { todo: Todo; file: string }[];
+  findings: readonly Advice[];
+  repaired: boolean;
+  configError?: string;
+}
+
+export function checkupText(
+  { live, archived, lost, findings, repaired, configError }: Checkup,
+  program: string,
+): string {
+  const files = new Map(lost.map(({ todo, file }) => [todo, file]));
+  const offer = { text: `${plural(lost.length, "todo")} can be brought back.`, command: ["doctor", "--repair"] };
+  const found = repaired ? `Brought back ${plural(lost.length, "todo")}:` : adviceLine(offer, program);
+  const withFile = (todo: Todo) => `${idAndTitle(todo)} (${label(files.get(todo) ?? "")})`;
+  return [
+    `${plural(live, "live todo")} and ${archived} archived.`,
+    ...(lost.length > 0 ? [found, ...todoLines([...files.keys()], withFile)] : []),
+    ...findings.map((finding) => adviceLine(finding, program)),
+    ...(lost.length + findings.length > 0 || configError ? [] : ["Nothing is wrong."]),
+  ].join("\n");
+}

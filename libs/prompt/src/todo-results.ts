@@ -1,22 +1,5 @@
-import {
-  blockersIn,
-  type Changed,
-  type Detail,
-  holderOf,
-  isOverdue,
-  LIMITS,
-  listSome,
-  localDay,
-  localTime,
-  oneLine,
-  type Page,
-  plural,
-  printable,
-  quoted,
-  someLines,
-  type Todo,
-} from "@pi-docket/domain";
-import { withoutClosingTags } from "./inline";
+import { type Changed, type Page, plural, someLines, type Todo } from "@pi-docket/domain";
+import { fieldChanges, fieldsSet, replacesNotes } from "./field-changes";
 import { idAndTitle, label, type Reader, todoRow } from "./todo-rows";
 
 const MAX_LISTED = 20;
@@ -39,79 +22,60 @@ export function pageFooter(
   return page > 1 ? [`The last ${todos.length} of ${total}.`] : [];
 }
 
+const MAX_INDENT = 6;
+const MAX_TAGS = 5;
+
+/** What sets a part under its parent. */
+export const indentOf = ({ id, parent }: Todo, { depths }: Page): string =>
+  "  ".repeat(parent === undefined ? 0 : Math.min(depths[id] ?? 0, MAX_INDENT));
+
 export function pageText(page: Page, reader: Reader): string {
-  const rows = page.todos.map(
-    (todo) =>
-      todoRow(todo, page, reader) +
-      todo.tags
-        .slice(0, 5)
-        .map((tag) => ` #${label(tag)}`)
-        .join(""),
-  );
+  const rows = page.todos.map((todo) => {
+    const tags = todo.tags.slice(0, MAX_TAGS).map((tag) => ` #${label(tag)}`);
+    return indentOf(todo, page) + todoRow(todo, page, reader) + tags.join("");
+  });
   return [...rows, ...pageFooter(page, (name, value) => `${name}:${value}`)].join("\n");
 }
 
-/** A todo's fields as names and one-line values, without those that it does not use. */
-export function detailFields(detail: Detail, now: Date): [name: string, value: string][] {
-  const { todo, blocks, archived } = detail;
-  const open = blockersIn(detail, todo);
-  const titled = (id: string) => {
-    const other = [...detail.blockers, ...blocks].find((candidate) => candidate.id === id);
-    return other ? `${label(id)} ${quoted(oneLine(other.title, 60))}` : label(id);
-  };
-  const fields: [string, string | null | undefined][] = [
-    ["status", todo.status + (archived.includes(todo.id) ? " (archived)" : open.length ? " (blocked)" : "")],
-    ["priority", todo.priority],
-    ["project", label(todo.project)],
-    ["tags", listSome(todo.tags, LIMITS.tags, label)],
-    ["due", todo.due && localDay(todo.due) + (isOverdue(todo, now) ? " (overdue)" : "")],
-    ["until", todo.until && localDay(todo.until)],
-    ["owner", todo.owner && label(todo.owner) + (holderOf(todo, now) ? "" : " (lapsed)")],
-    [
-      "blocked by",
-      listSome(todo.blockedBy ?? [], MAX_LISTED, (id) => (open.includes(id) ? titled(id) : `${label(id)} (finished)`)),
-    ],
-    ["blocks", listSome(blocks, MAX_LISTED, ({ id }) => titled(id))],
-    ["evidence", todo.evidence && oneLine(todo.evidence, LIMITS.evidence)],
-    ["source", label(todo.source)],
-    ["created", localTime(todo.createdAt)],
-    ["updated", todo.updatedAt !== todo.createdAt && todo.updatedAt !== todo.closedAt ? localTime(todo.updatedAt) : ""],
-    ["closed", todo.closedAt && localTime(todo.closedAt)],
-  ];
-  return fields.filter((field): field is [string, string] => Boolean(field[1]));
-}
+const named = (todo: Todo) => idAndTitle(todo) + (todo.project && ` (${label(todo.project)})`);
 
-/** The notes keep their closing tags: the model may write them back. */
-export function detailText(detail: Detail, now: Date): string {
-  const fields = detailFields(detail, now).map(([name, value]) => `${name}: ${value}`);
-  const head = withoutClosingTags([idAndTitle(detail.todo), ...fields].join("\n"));
-  return detail.todo.notes ? `${head}\nnotes:\n${printable(detail.todo.notes)}` : head;
-}
-
-/** What a change did, such as "Parked [td-…] Title", and what it made ready. */
-export function changedText(verb: string, { todos, ready }: Omit<Changed, "changes">): string {
-  const line = (todo: Todo) =>
-    [
-      idAndTitle(todo) + (todo.project && ` (${label(todo.project)})`),
-      todo.due && `due ${localDay(todo.due)}`,
-      todo.until && `until ${localDay(todo.until)}`,
-      todo.blockedBy && `blockedBy: ${listSome(todo.blockedBy, MAX_LISTED, label)}`,
-    ]
-      .filter(Boolean)
-      .join(" · ");
+/** "Parked [td-…] Title" for one todo, and a list for several. */
+function headed(verb: string, todos: readonly Todo[], line: (todo: Todo) => string): string[] {
   const [only] = todos;
-  const lines =
-    only && todos.length === 1
-      ? [`${verb} ${line(only)}`]
-      : [`${verb} ${plural(todos.length, "todo")}${only ? ":" : "."}`, ...todoLines(todos, line)];
-  return [...lines, ...(ready.length ? ["Now ready:", ...todoLines(ready)] : [])].join("\n");
+  if (only && todos.length === 1) return [`${verb} ${line(only)}`];
+  return [`${verb} ${plural(todos.length, "todo")}${only ? ":" : "."}`, ...todoLines(todos, line)];
 }
 
-export const addedText = (todos: Todo[], twins: readonly Todo[]): string =>
-  [
-    changedText("Added", { todos, ready: [] }),
-    ...(twins.length ? ["Already open with the same title:", ...todoLines(twins)] : []),
+const section = (heading: string, todos: readonly Todo[], line?: (todo: Todo) => string) =>
+  todos.length > 0 ? [heading, ...todoLines(todos, line)] : [];
+
+/** What a change did and what is now true. `showsStatus` is for a verb that does not itself say the new status. */
+export function changedText(
+  verb: string,
+  { todos, changes = [], ready = [], takenFrom = {} }: Pick<Changed, "todos"> & Partial<Changed>,
+  { showsStatus = false } = {},
+): string {
+  const earlier = new Map(changes.map(({ id, before }) => [id, before]));
+  function line(todo: Todo, hidesStatus = false): string {
+    const before = earlier.get(todo.id);
+    const facts = before ? fieldChanges(before, todo, hidesStatus ? ["status"] : []) : [];
+    if (Object.hasOwn(takenFrom, todo.id)) facts.push(`was held by ${label(takenFrom[todo.id] ?? "")}`);
+    return [named(todo), ...(showsStatus && facts.length === 0 ? ["it was already so"] : facts)].join(" · ");
+  }
+  const along = changes.slice(todos.length).flatMap(({ after }) => after ?? []);
+  const losesNotes = changes.some(({ before, after }) => before && after && replacesNotes(before, after));
+  return [
+    ...headed(verb, todos, (todo) => line(todo, !showsStatus)),
+    ...section("Taken along:", along, (todo) => line(todo)),
+    ...section("Now ready:", ready),
+    ...(losesNotes ? ["undo brings the old notes back; note appends to them."] : []),
   ].join("\n");
+}
+
+export function addedText(todos: Todo[], twins: readonly Todo[]): string {
+  const line = (todo: Todo) => [named(todo), ...fieldsSet(todo, ["title", "notes", "project", "source"])].join(" · ");
+  return [...headed("Added", todos, line), ...section("Already open with the same title:", twins)].join("\n");
+}
 
 export function nothingReadyText(project: string | undefined, readyElsewhere: number, allOption: string): string {
   const here = `Nothing is ready${project ? ` in ${label(project)}` : ""}.`;

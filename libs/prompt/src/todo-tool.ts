@@ -4,9 +4,9 @@ import { withoutClosingTags } from "./inline";
 /** The `todo` tool's own words, which every request pays for. `name` is what it is registered under. */
 export const todoToolText = (name: string) => ({
   description:
-    "Backlog shared by all sessions. add: title (≤120 chars; detail in notes) or items. note: appends text. " +
-    "next: claims the best ready todo. update: replaces fields, notes too; unset clears them; addBlockedBy, removeBlockedBy edit blockers. " +
-    "list: text searches; all adds the archive. get: all adds history. Dates: ISO, tomorrow, friday, 3d.",
+    "Backlog shared by all sessions. add: title (≤120 chars; detail in notes), items, or both for a todo with parts; ordered chains items. " +
+    "update: replaces given fields; unset clears. ids changes several. note appends text. next claims the best ready todo. " +
+    "list: text filters, all adds closed, project * is all. Dates as people say them.",
   promptSnippet: "Remember work across sessions",
   promptGuidelines: [
     `Use ${name} for work to remember beyond this job; complete todos you finish. Never store secrets.`,
@@ -15,10 +15,13 @@ export const todoToolText = (name: string) => ({
 });
 
 /** A line to append to a result, or nothing. */
-export const ignoredLine = (names: string[]): string =>
-  names.length
-    ? withoutClosingTags(`\nWarning: ignored, as the tool has no such parameter: ${listSome(names, 10, quoted)}.`)
-    : "";
+export function ignoredLine(action: string, names: readonly string[]): string {
+  if (names.length === 0) return "";
+  return withoutClosingTags(`\nWarning: ignored, as ${action} does not take them: ${listSome(names, 10, quoted)}.`);
+}
+
+export const nothingToChangeText = (fields: readonly string[]): string =>
+  `update needs a field to change: ${fields.join(", ")} or unset.`;
 
 export const notAChecklistText = (planTool: string): string =>
   `This tool is the backlog. For the checklist of the job in hand, call ${planTool}.`;

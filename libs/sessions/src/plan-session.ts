@@ -11,7 +11,7 @@ import {
   loadChecklist,
   type Loaded,
   NO_PLAN,
-  type Outcome,
+  type Edited,
   type Plan,
   replay,
   type Rules,
@@ -87,24 +87,16 @@ export class PlanSession {
     this.state = { ...this.state, untried: new Set() };
   }
 
-  /** The model's `write` or `update`. */
-  edit(action: "write" | "update", patches: StepPatch[]): Outcome {
-    const rules: Rules = {
-      newKey: crypto.randomUUID(),
+  /** The person's change needs no evidence, and is never marked unverified. */
+  edit(action: "write" | "update", patches: StepPatch[], by: By): Edited {
+    const forModel = {
       needsEvidence: this.settings.evidence === "required",
-      sawWork: (step) => step !== undefined && !this.state.untried.has(step.id),
+      sawWork: (step?: Step) => step !== undefined && !this.state.untried.has(step.id),
     };
-    const outcome = (action === "write" ? writeSteps : updateSteps)(this.plan, patches, rules);
-    this.commit(outcome.plan, "model", action);
-    return outcome;
-  }
-
-  /** The person's tick, which needs no evidence. */
-  tick(ids: string[]): Outcome {
-    const patches = ids.map((id) => ({ id, status: "done" as const }));
-    const outcome = updateSteps(this.plan, patches, { newKey: this.plan.key, needsEvidence: false });
-    this.commit(outcome.plan, "person", "done");
-    return outcome;
+    const rules: Rules = { newKey: crypto.randomUUID(), needsEvidence: false, ...(by === "model" && forModel) };
+    const edited = (action === "write" ? writeSteps : updateSteps)(this.plan, patches, rules);
+    this.commit(edited.plan, by, action);
+    return edited;
   }
 
   async load({ path: written, markdown = "" }: { path?: string; markdown?: string }, by: By): Promise<Loaded> {

@@ -50,7 +50,7 @@ test.each(["fullscreen", "regular"])("a round of triage in %s mode", async (mode
   await press("Enter", "n");
   type("Use **backoff**\rthen give up");
   await press("C-s");
-  await waitFor("Saved the notes");
+  await waitFor("· notes");
   expect((await json("show", ids[1])).notes).toBe("Use **backoff**\nthen give up");
   await press("Right");
   await waitFor(/Use backoff[^]*History[^]*notes by the user/);
@@ -152,10 +152,10 @@ test("projects are capped, filtered and merged, and settings saved", async () =>
   await enter("soon");
   await waitFor("must be a number of days");
   await enter("0");
-  await waitFor("is now 0");
+  await waitFor("= 0");
   await press("Escape");
   type("nudge\r");
-  await waitFor("plan.nudge is now false");
+  await waitFor("plan.nudge = false");
   expect((await docket("config", "get", "plan.nudge")).stdout).toContain("false");
   await press("Tab");
   await selected("⌛");
@@ -179,7 +179,7 @@ test("another process's changes appear, and cost neither the selection nor an ed
   await waitFor("The notes are not saved");
   type(" too");
   await press("C-s");
-  await waitFor("Saved the notes");
+  await waitFor("· notes");
   expect((await json("show", ids[1])).notes).toMatch(/^mine too\n\[.*\] theirs$/);
 
   await press("Enter", "n");
@@ -190,7 +190,7 @@ test("another process's changes appear, and cost neither the selection nor an ed
   await waitFor("Someone else rewrote the notes");
   expect((await json("show", ids[1])).notes).toBe("rewritten");
   await press("C-s");
-  await waitFor("Saved the notes");
+  await waitFor("· notes");
   expect((await json("show", ids[1])).notes).toMatch(/theirs kept$/);
 });
 

@@ -39,7 +39,7 @@ test("the person's tick needs no evidence but respects blockers, and mistakes ar
   await play(world, pi, write("Dig", { title: "Sow", blockedBy: [1] }));
   expect(await say("/tasks done 2")).toContain("2 is blocked by 1");
   expect(await say("/tasks done 1 9")).toBe('The plan has no step "9". Unfinished: 1, 2.');
-  expect(await say("/tasks load")).toBe("Name the checklist: /tasks load <file>");
+  expect(await say("/tasks load")).toBe("load needs the checklist's file. Run: /tasks help load");
   expect(await say("/tasks dome 1")).toContain("Did you mean done?");
   expect(await say("/tasks save")).toContain("not loaded from a file");
   expect(await say("/tasks load nowhere.md")).toMatch(/Could not read .*nowhere.md: no such file/);

@@ -10,11 +10,11 @@ async function start(options) {
   return { world, pi, run: (...replies) => play(world, pi, ...replies) };
 }
 
-test("plan costs at most 950 characters a request, and both tools at most 3,000", async () => {
+test("plan costs at most 950 characters a request, and both tools at most 3,400", async () => {
   const { pi } = await start({ extensions: [ROOT, fixture("extensions/tool-costs.ts")] });
   const { plan, todo } = JSON.parse((await pi.prompt("hello")).notifications.at(-1).message);
   expect(plan).toBeLessThanOrEqual(950);
-  expect(plan + todo).toBeLessThanOrEqual(3000);
+  expect(plan + todo).toBeLessThanOrEqual(3400);
 });
 
 test("arguments are repaired, or refused with nothing changed", async () => {

@@ -65,7 +65,7 @@ test("a parameter in another spelling counts, and one that is unknown is named",
     size: "",
   });
   expect(stored()[1]).toMatchObject({ title: "A", due: expect.stringContaining("2031-05-0"), blockedBy: ["0"] });
-  expect(text).toMatch(/\nWarning: ignored, as the tool has no such parameter: "assignee"\.$/);
+  expect(text).toMatch(/\nWarning: ignored, as add does not take them: "assignee"\.$/);
   expect((await todo({ action: "add", title: "B", content: "More" })).text).toMatch(/\] B\nWarning: .*"content"/);
 });
 
@@ -82,7 +82,7 @@ test("what cannot be repaired fails with the right shape, and changes nothing", 
     [{ action: "update", id: before[0].id, title: "", notes: "" }, "needs a field to change"],
     [{ action: "complete" }, "complete needs id"],
     [{ action: "list", page: -1 }, "at least 1"],
-    [{ action: "clear", status: "open", project: "other" }, "does not take project"],
+    [{ action: "clear", status: "open", project: "other" }, 'does not take "project"'],
     [{}, "action is required"],
     [{ action: "park", id: before[0].id, due: "monday" }, "park needs until, not due"],
     [{ action: "write", todos: [{ content: "A" }] }, "call plan"],
@@ -104,7 +104,7 @@ test("every action works on a store inherited from armory-todo", async () => {
   for (const [args, expected] of [
     [{ action: "list", priority: "critical" }, /^- \[td-my78fwa0bpepjn\][^\n]*$/],
     [{ action: "get", id: "my78fw" }, /^\[td-my78fwa0bpepjn\] Rate-limit.*\nnotes:\nPlan:\n/s],
-    [{ action: "update", id: "mxlst6", addBlockedBy: ["my78fw"] }, /blockedBy: td-my78fwa0bpepjn$/],
+    [{ action: "update", id: "mxlst6", addBlockedBy: ["my78fw"] }, /blocked by td-my78fwa0bpepjn$/],
     [{ action: "next" }, /^Started \[td-my78fwa0bpepjn\].*token bucket/s],
     [{ action: "note", id: "my78fw", text: "Halfway" }, /^Noted on/],
     [{ action: "complete", id: "my78fw", evidence: "curl gives 429" }, /\nNow ready:\n {2}\[td-mxlst6olx2hp4u\]/],
@@ -112,7 +112,7 @@ test("every action works on a store inherited from armory-todo", async () => {
       { action: "get", id: "my78fw", all: true },
       /evidence: curl gives 429.*Halfway\nhistory:\n.* complete by session /s,
     ],
-    [{ action: "park", id: "mxlst6", until: "2031-05-06" }, /^Parked .* until 2031-05-06/],
+    [{ action: "park", id: "mxlst6", until: "2031-05-06" }, /^Parked .* until Tue 2031-05-06/],
     [{ action: "undo" }, /^Undid .* park .*status parked → open/s],
     [{ action: "delete", id: "mxlst6" }, /^Cancelled/],
     [{ action: "clear" }, /^Archived 3 todos/],
@@ -144,7 +144,9 @@ describe("hard prune", () => {
   test("previews without confirm, asks with it, and destroys only on a yes", async () => {
     const { todo, pi, stored } = await session({ prepare: oldArchive });
     expect((await todo({ action: "prune", hard: true })).text).toMatch(/^Nothing was destroyed.* 2 todos/);
-    expect((await todo({ ...confirmed, projcet: "b" })).text).toMatch(/^Failed: Hard prune does not take "projcet"/);
+    expect((await todo({ ...confirmed, projcet: "b" })).text).toMatch(
+      /^Failed: prune picks its own todos, and does not take "projcet"/,
+    );
     expect(pi.dialogs).toEqual([]);
 
     pi.answer(false, true);
@@ -188,7 +190,7 @@ test("a claim is the session's, in its shell too, and outlasts a reload but not 
   });
 
   await pi.stop();
-  expect(stored()).toEqual(held.map((record) => ({ ...record, owner: undefined })));
+  expect(stored()).toEqual(held.map((record) => ({ ...record, owner: undefined, ownerName: undefined })));
 });
 
 describe("the start-up notice", () => {

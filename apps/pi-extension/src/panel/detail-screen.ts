@@ -5,7 +5,7 @@ import { label } from "@pi-docket/prompt";
 import { stepOf } from "./cursor";
 import { clamp } from "./look";
 import { menu } from "./popups";
-import { type Action, actionFor, onCancel, onConfirm, type Screen, type Shell } from "./shell";
+import { type Offer, actionFor, onCancel, onConfirm, type Screen, type Shell } from "./shell";
 import { todoActions, undoAction } from "./todo-actions";
 import { fieldLines, historyLines, markdownLines, section, titleLine } from "./todo-card";
 
@@ -35,7 +35,7 @@ export class DetailScreen implements Screen {
     }
   }
 
-  actions(): Action[] {
+  actions(): Offer[] {
     const { shell, shown } = this;
     const offers = this.offers();
     const openMenu = () => shell.ask(menu(shell, oneLine(shown?.detail.todo.title ?? ""), offers));
@@ -81,7 +81,7 @@ export class DetailScreen implements Screen {
     this.top = Math.max(0, this.top + by);
   }
 
-  private offers(): Action[] {
+  private offers(): Offer[] {
     return this.shown ? todoActions(this.shell, this.shown.detail.todo) : [];
   }
 

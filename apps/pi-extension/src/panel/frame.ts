@@ -1,6 +1,6 @@
 import type { ThemeColor } from "@earendil-works/pi-coding-agent";
 import { clamp, filled, type Look } from "./look";
-import type { Action, Popup, Screen } from "./shell";
+import type { Offer, Popup, Screen } from "./shell";
 
 const BORDER = "borderMuted";
 /** The lines above the body: the tabs, the heading and a rule. */
@@ -20,7 +20,7 @@ export interface Scene {
   screen: Screen;
   popup?: Popup;
   message?: Message;
-  actions: Action[];
+  actions: Offer[];
 }
 
 /** A run of columns on one line that does something when clicked. */
@@ -74,7 +74,7 @@ function tabButtons(look: Look, { tabs }: Scene, width: number): Button[] {
 }
 
 /** The hints. Where they do not all fit, the last, which is the way out, stays. */
-function hintButtons(look: Look, actions: readonly Action[], width: number): Button[] {
+function hintButtons(look: Look, actions: readonly Offer[], width: number): Button[] {
   const buttons = actions.map(({ keys: [key = ""], label, run }) => ({
     text: `${look.paint("accent", KEY_NAMES[key] ?? key)} ${look.paint("muted", label)}`,
     run,

@@ -1,5 +1,5 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { backlogAt } from "@pi-docket/commands";
+import { callerAt, type Terminal } from "@pi-docket/commands";
 import type { Todo } from "@pi-docket/domain";
 import { idAndTitle } from "@pi-docket/prompt";
 import type { Host } from "../host";
@@ -7,10 +7,10 @@ import { Look } from "./look";
 import { Panel } from "./panel";
 
 /** Shows the panel until the person leaves it. As an overlay, it keeps its height however tall the widgets are. */
-export async function openPanel(host: Host, { ui, cwd }: ExtensionContext, program: string): Promise<void> {
+export async function openPanel(host: Host, { ui }: ExtensionContext, terminal: Terminal): Promise<void> {
   const chosen = await ui.custom<Todo | undefined>(
     (tui, theme, keybindings, close) =>
-      new Panel({ backlog: backlogAt(cwd), look: new Look(host, theme), tui, keybindings, program, close }),
+      new Panel({ caller: callerAt(terminal), look: new Look(host, theme), tui, keybindings, close }),
     { overlay: true, overlayOptions: { anchor: "bottom-left", width: "100%" } },
   );
   if (chosen)

@@ -2,7 +2,7 @@ import type { Input, TuiMouseEvent } from "@earendil-works/pi-tui";
 import { Cursor, stepOf } from "./cursor";
 import { type Listing, PAGE_SIZE, pageOf, type Row, type RowPage } from "./listing";
 import { clamp, filled } from "./look";
-import { type Action, onCancel, type Screen, type Shell } from "./shell";
+import { type Offer, onCancel, type Screen, type Shell } from "./shell";
 
 /** From this width, the selection's preview is shown beside the list. */
 const SPLIT_WIDTH = 124;
@@ -37,7 +37,7 @@ export class ListScreen implements Screen {
     if (this.pages.size === 0) this.load(pageOf(cursor.index));
   }
 
-  actions(): Action[] {
+  actions(): Offer[] {
     const clear = () => this.editFilter(() => this.filter.setValue(""));
     return [
       ...(this.selected()?.actions() ?? []),

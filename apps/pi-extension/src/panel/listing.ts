@@ -1,5 +1,5 @@
 import { fold } from "@pi-docket/domain";
-import type { Action } from "./shell";
+import type { Offer } from "./shell";
 
 export const PAGE_SIZE = 50;
 
@@ -9,7 +9,7 @@ export interface Row {
   draw(width: number): string;
   caption?(): string;
   /** The first is also what a click on the selected row does. */
-  actions(): Action[];
+  actions(): Offer[];
   /** Shown beside the list in a wide terminal. */
   preview?(width: number): string[];
 }
@@ -34,7 +34,7 @@ export interface Listing {
   /** Shown before the filter, for a list that is a part of its tab. */
   scope?: string;
   empty: string;
-  actions: Action[];
+  actions: Offer[];
   load(request: PageRequest): RowPage;
 }
 

@@ -1,6 +1,6 @@
+import { editNotes } from "@pi-docket/actions";
 import { oneLine, printable, TodoError } from "@pi-docket/domain";
-import { changedText } from "@pi-docket/prompt";
-import { onCancel, type Popup, type Shell } from "./shell";
+import { act, onCancel, type Popup, type Shell } from "./shell";
 
 /** Edits a todo's notes. Neither a refusal nor one stray Escape loses what was typed. */
 export function notesEditor(shell: Shell, id: string): Popup {
@@ -21,7 +21,7 @@ export function notesEditor(shell: Shell, id: string): Popup {
 
   function write() {
     try {
-      return changedText("Saved the notes of", backlog.editNotes(id, opened, editor.getExpandedText()));
+      return act(shell, editNotes, { id, opened, edited: editor.getExpandedText() });
     } catch (error) {
       if (!(error instanceof TodoError && error.code === "STALE")) throw error;
       opened = backlog.get(id).notes;

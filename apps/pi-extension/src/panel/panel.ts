@@ -1,9 +1,9 @@
 import type { Component, Focusable, TuiMouseEvent, TuiMouseEventResult } from "@earendil-works/pi-tui";
-import { adviceLine, explain, oneLine, type Todo } from "@pi-docket/domain";
+import { adviceLine, explain, oneLine, type Todo, TodoError } from "@pi-docket/domain";
 import { drawFrame, type Frame, type Message } from "./frame";
 import { ListScreen } from "./list-screen";
 import { clamp } from "./look";
-import { type Action, actionFor, type Outcome, type Popup, type Screen, type Shell } from "./shell";
+import { type Offer, actionFor, type Report, type Popup, type Screen, type Shell } from "./shell";
 import { activeListing, tabCounts, TABS } from "./tabs";
 
 const POLL_MS = 400;
@@ -11,9 +11,7 @@ const MAX_MESSAGE = 1000;
 /** A smaller terminal gets the top left of a panel of this size. */
 const SMALLEST = { width: 24, height: 8 };
 
-interface PanelOptions extends Pick<Shell, "backlog" | "look" | "tui" | "keybindings"> {
-  /** What the person's commands start with. */
-  program: string;
+interface PanelOptions extends Pick<Shell, "caller" | "look" | "tui" | "keybindings"> {
   /** Called once, with the todo to work on if the person chose one. */
   close(todo?: Todo): void;
 }
@@ -32,18 +30,21 @@ export class Panel implements Component, Focusable {
   private counts: (number | undefined)[] = [];
   private seen = "";
   private frame?: Frame;
+  /** Set while a change waits for the store's lock. */
+  private waiting?: AbortController;
   /** Sets the panel off from the transcript, where there is room. */
   private margin: string[] = [];
 
   constructor(private readonly options: PanelOptions) {
     this.shell = {
       ...options,
+      backlog: options.caller.backlog,
       open: (screen) => this.show(this.tab, [...this.opened, screen]),
       ask: (popup) => (this.popup = popup),
       back: () => this.back(),
-      change: (work) => this.change(work()),
+      change: (work) => this.change(work),
       warn: (text) => this.say(text, "warning"),
-      explain: (error) => oneLine(explain(error, options.program), MAX_MESSAGE),
+      explain: (error) => oneLine(explain(error, options.caller.host.program), MAX_MESSAGE),
       showActive: (project) => this.showActive(project),
       workOn: options.close,
     };
@@ -71,6 +72,10 @@ export class Panel implements Component, Focusable {
   }
 
   handleInput(data: string): void {
+    if (this.waiting) {
+      if (this.shell.keybindings.matches(data, "tui.select.cancel")) this.waiting.abort();
+      return;
+    }
     this.respond(() => {
       const action = actionFor(this.shell, this.actions(), data);
       if (action) action.run();
@@ -83,7 +88,7 @@ export class Panel implements Component, Focusable {
     const { type, button, x } = event;
     const y = event.y - this.margin.length;
     const isClick = type === "click" && button === "left";
-    if (!this.frame || !(isClick || type === "wheel")) return undefined;
+    if (!this.frame || this.waiting || !(isClick || type === "wheel")) return undefined;
     const { targets, body } = this.frame;
     const target = isClick && targets.find((spot) => spot.y === y && x >= spot.from && x < spot.to);
     const inBody = { ...event, ...body, x: x - body.x, y: y - body.y };
@@ -98,15 +103,16 @@ export class Panel implements Component, Focusable {
 
   dispose(): void {
     clearInterval(this.poll);
+    this.waiting?.abort();
   }
 
   private get screen(): Screen {
     return this.opened.at(-1) ?? (this.tabScreens[this.tab] as Screen);
   }
 
-  private actions(): Action[] {
+  private actions(): Offer[] {
     if (this.popup) return this.popup.actions();
-    const nextTab: Action = { keys: ["tab"], label: "next tab", run: () => this.turn(1) };
+    const nextTab: Offer = { keys: ["tab"], label: "next tab", run: () => this.turn(1) };
     return this.screen.actions().toSpliced(-1, 0, nextTab);
   }
 
@@ -128,8 +134,33 @@ export class Panel implements Component, Focusable {
     this.message = { text: oneLine(text, MAX_MESSAGE), color };
   }
 
-  private change(outcome: Outcome): void {
-    const { text, select } = typeof outcome === "string" ? { text: outcome, select: undefined } : outcome;
+  /** Done before it returns, unless the store's lock is taken. */
+  private change(work: () => Report): void {
+    const waiting = new AbortController();
+    let isOver = false;
+    const attempt = () => {
+      try {
+        this.report(work());
+      } catch (error) {
+        if (!(error instanceof TodoError)) throw error;
+        this.say(this.shell.explain(error), "error");
+      }
+      isOver = true;
+    };
+    void this.shell.backlog
+      .whenFree(attempt, waiting.signal)
+      .catch((error: unknown) => this.say(this.shell.explain(error), "error"))
+      .finally(() => {
+        if (this.waiting === waiting) this.waiting = undefined;
+        this.shell.tui.requestRender();
+      });
+    if (isOver) return;
+    this.waiting = waiting;
+    this.say("Waiting for another process to finish its change. Escape gives up.", "warning");
+  }
+
+  private report(report: Report): void {
+    const { text, select } = typeof report === "string" ? { text: report, select: undefined } : report;
     this.popup = undefined;
     this.say(text, "success");
     this.refresh(select);
@@ -140,7 +171,9 @@ export class Panel implements Component, Focusable {
   }
 
   private show(tab: number, opened: Screen[] = []): void {
-    [this.tab, this.opened, this.popup] = [tab, opened, undefined];
+    this.tab = tab;
+    this.opened = opened;
+    this.popup = undefined;
     this.screen.refresh();
   }
 
@@ -173,11 +206,11 @@ export class Panel implements Component, Focusable {
   }
 
   private refresh(select?: string): void {
-    const { backlog, program } = this.options;
+    const { backlog, host } = this.options.caller;
     this.seen = this.moment();
     this.screen.refresh(select);
     this.counts = tabCounts(backlog);
-    const notices = backlog.notices().map((notice) => adviceLine(notice, program));
+    const notices = backlog.notices().map((notice) => adviceLine(notice, host.program));
     const done = this.message?.color === "success" ? [this.message.text] : [];
     if (notices.length) this.say([...done, ...notices].join(" "), "warning");
   }

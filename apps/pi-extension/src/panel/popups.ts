@@ -1,8 +1,8 @@
 import { Cursor, stepOf } from "./cursor";
-import { type Action, actionFor, onCancel, onConfirm, type Outcome, type Popup, type Shell } from "./shell";
+import { type Offer, actionFor, onCancel, onConfirm, type Report, type Popup, type Shell } from "./shell";
 
 /** A choice among actions, by arrows, by their keys or by a click. */
-export function menu(shell: Shell, title: string, choices: readonly Action[], selected = 0): Popup {
+export function menu(shell: Shell, title: string, choices: readonly Offer[], selected = 0): Popup {
   const { look } = shell;
   const cursor = new Cursor(choices.length);
   cursor.moveTo(selected);
@@ -33,7 +33,7 @@ interface Question {
   value?: string;
   help?: string;
   /** Runs the use case, as for `Shell.change`. */
-  save(text: string): Outcome;
+  save(text: string): Report;
 }
 
 /** Asks for one line. When the answer is refused, it stays there to be corrected. */

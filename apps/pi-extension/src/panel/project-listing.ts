@@ -1,33 +1,30 @@
+import { TODO_ACTIONS } from "@pi-docket/actions";
 import type { Backlog } from "@pi-docket/backlog";
-import { asCount, localDay, plural } from "@pi-docket/domain";
-import { label, NO_PROJECT, projectMarks, renamedText } from "@pi-docket/prompt";
+import { localDay } from "@pi-docket/domain";
+import { label, NO_PROJECT, projectMarks } from "@pi-docket/prompt";
 import { type Listing, pageOfRows, type Row } from "./listing";
 import { menu, question } from "./popups";
-import { type Action, onConfirm, type Shell } from "./shell";
+import { act, type Offer, onConfirm, type Shell } from "./shell";
 import { undoAction } from "./todo-actions";
 import { PROJECT_COLOR } from "./todo-style";
 
 type ProjectRow = ReturnType<Backlog["projects"]>["rows"][number];
 
-function projectActions(shell: Shell, { name, maxOpen }: ProjectRow): Action[] {
-  const { backlog } = shell;
+function projectActions(shell: Shell, { name, maxOpen }: ProjectRow): Offer[] {
   const rename = {
     title: `Rename ${label(name)}`,
     value: label(name),
     help: "The name of another project merges the two.",
-    save(text: string) {
-      const renamed = backlog.renameProject(name, text);
-      return { text: renamedText(renamed), select: renamed.to };
+    save(newName: string) {
+      const { text, result } = act(shell, TODO_ACTIONS.renameProject, { oldName: name, newName });
+      return { text, select: result.to };
     },
   };
   const cap = {
     title: `Most open todos in ${label(name)}`,
     value: String(maxOpen ?? ""),
     help: "Leave it empty for no cap.",
-    save(text: string) {
-      const saved = backlog.setProjectCap(name, text.trim() ? asCount("The cap", text) : null).maxOpen;
-      return `${label(name)} ${saved === null ? "has no cap" : `is capped at ${plural(saved, "open todo")}`}.`;
-    },
+    save: (count: string) => act(shell, TODO_ACTIONS.capProject, { name, count }),
   };
   return [
     { keys: ["f"], label: "Filter Active to this project", run: () => shell.showActive(name) },

@@ -1,13 +1,16 @@
+import { TODO_ACTIONS } from "@pi-docket/actions";
 import { oneLine, type Setting, settingText } from "@pi-docket/domain";
 import { type Listing, pageOfRows, type Row } from "./listing";
 import { question } from "./popups";
-import { onConfirm, type Shell } from "./shell";
+import { act, onConfirm, type Shell } from "./shell";
 
 function settingRow(shell: Shell, setting: Setting, nameWidth: number): Row {
-  const { look, backlog } = shell;
+  const { look } = shell;
   const { key, description, choices } = setting;
-  const [name, value, usual] = [oneLine(key), settingText(setting.value), settingText(setting.default ?? "off")];
-  const save = (text: string) => `${name} is now ${settingText(backlog.configure(key, text.trim()).value)}.`;
+  const name = oneLine(key);
+  const value = settingText(setting.value);
+  const usual = settingText(setting.default ?? "off");
+  const save = (text: string) => act(shell, TODO_ACTIONS.setSetting, { key, value: text.trim() });
   const edit = () =>
     shell.ask(question(shell, { title: name, value, help: `${description}. Default: ${usual}`, save }));
   const cycle = (all: readonly string[]) => () =>

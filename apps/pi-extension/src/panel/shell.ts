@@ -1,11 +1,13 @@
 // What the panel and the things inside it know of each other.
 import type { KeybindingsManager, KeyId, TUI, TuiMouseEvent } from "@earendil-works/pi-tui";
+import type { Action, Caller } from "@pi-docket/actions";
 import type { Backlog } from "@pi-docket/backlog";
 import type { Todo } from "@pi-docket/domain";
+import type { Static, TObject } from "@sinclair/typebox";
 import type { Look } from "./look";
 
 /** Something that a key does. It is also that key's hint, which can be clicked. */
-export interface Action {
+export interface Offer {
   keys: readonly KeyId[];
   label: string;
   run(): void;
@@ -13,7 +15,7 @@ export interface Action {
 
 /** Whatever is on top gets the input: first its actions, then `input`. */
 interface Layer {
-  actions(): Action[];
+  actions(): Offer[];
   input(data: string): void;
   /** The coordinates count from the first line of the layer's body. */
   mouse(event: TuiMouseEvent): void;
@@ -34,10 +36,11 @@ export interface Popup extends Layer {
 }
 
 /** What to say of a change, and the row to select after it. */
-export type Outcome = string | { text: string; select?: string };
+export type Report = string | { text: string; select?: string };
 
 export interface Shell {
   backlog: Backlog;
+  caller: Caller;
   look: Look;
   tui: TUI;
   keybindings: KeybindingsManager;
@@ -46,8 +49,8 @@ export interface Shell {
   ask(popup: Popup): void;
   /** Leaves the popup, else the screen, else the panel. */
   back(): void;
-  /** Runs a use case, closes the popup and shows the text returned. A failure is shown, and leaves the popup as it is. */
-  change(work: () => Outcome): void;
+  /** Runs an action, closes the popup and shows the text returned. A failure is shown, and leaves the popup as it is. */
+  change(work: () => Report): void;
   warn(text: string): void;
   explain(error: unknown): string;
   /** Goes to the Active tab, narrowed to a project if one is given. */
@@ -55,17 +58,27 @@ export interface Shell {
   workOn(todo: Todo): void;
 }
 
-export const onConfirm = ({ keybindings }: Shell, label: string, run: () => void): Action => ({
+/** Runs an action, inside `Shell.change`, and gives its result and its text. */
+export function act<Input extends TObject, Result>(
+  { caller }: Shell,
+  action: Action<Caller, Input, Result>,
+  input: Static<Input>,
+): { text: string; result: Result } {
+  const result = action.run(caller, input);
+  return { text: action.text(result as Awaited<Result>, caller, input), result };
+}
+
+export const onConfirm = ({ keybindings }: Shell, label: string, run: () => void): Offer => ({
   keys: keybindings.getKeys("tui.select.confirm"),
   label,
   run,
 });
 
-export const onCancel = (shell: Shell, label: string, run = () => shell.back()): Action => ({
+export const onCancel = (shell: Shell, label: string, run = () => shell.back()): Offer => ({
   keys: shell.keybindings.getKeys("tui.select.cancel"),
   label,
   run,
 });
 
-export const actionFor = ({ look }: Shell, actions: readonly Action[], data: string): Action | undefined =>
+export const actionFor = ({ look }: Shell, actions: readonly Offer[], data: string): Offer | undefined =>
   actions.find(({ keys }) => keys.some((key) => look.host.tui.matchesKey(data, key)));

@@ -2,6 +2,7 @@ import type { ListFilter } from "@pi-docket/backlog";
 import {
   ageInDays,
   closedTime,
+  dayOf,
   type Detail,
   isFinished,
   isOverdue,
@@ -17,7 +18,7 @@ import { DetailScreen } from "./detail-screen";
 import { type Listing, PAGE_SIZE, type Row } from "./listing";
 import type { Look } from "./look";
 import { menu } from "./popups";
-import { type Action, onConfirm, type Shell } from "./shell";
+import { type Offer, onConfirm, type Shell } from "./shell";
 import { addAction, todoActions, undoAction } from "./todo-actions";
 import { fieldLines, markdownLines, titleLine } from "./todo-card";
 import { markOf, PRIORITY_COLORS, PROJECT_COLOR } from "./todo-style";
@@ -30,7 +31,7 @@ const PREVIEW_CHARACTERS = 3000;
 
 /** Where a finished todo is kept, or else the date that matters most. */
 function whenOf(look: Look, todo: Todo, page: Page, now: Date): string {
-  const day = (time: string) => localDay(time).replace(`${now.getFullYear()}-`, "");
+  const day = (date: string) => dayOf(date).replace(`${now.getFullYear()}-`, "");
   if (page.archived.includes(todo.id)) return look.paint("dim", `[archived ${localDay(closedTime(todo))}]`);
   if (isFinished(todo)) return look.paint("muted", `[live ${Math.max(0, ageInDays(closedTime(todo), now))}d]`);
   if (isOverdue(todo, now)) return look.paint("error", "overdue");
@@ -38,9 +39,9 @@ function whenOf(look: Look, todo: Todo, page: Page, now: Date): string {
   return todo.due ? look.paint("warning", `due ${day(todo.due)}`) : look.paint("dim", shortAge(todo.createdAt, now));
 }
 
-function actionsOn(shell: Shell, todo: Todo): Action[] {
+function actionsOn(shell: Shell, todo: Todo): Offer[] {
   const view = () => shell.open(new DetailScreen(shell, todo.id));
-  const choices = (): Action[] => [{ keys: ["v"], label: "View detail", run: view }, ...todoActions(shell, todo)];
+  const choices = (): Offer[] => [{ keys: ["v"], label: "View detail", run: view }, ...todoActions(shell, todo)];
   return [
     onConfirm(shell, "actions", () => shell.ask(menu(shell, oneLine(todo.title), choices()))),
     { keys: ["right"], label: "detail", run: view },

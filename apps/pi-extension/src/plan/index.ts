@@ -1,12 +1,13 @@
 import type { ExtensionContext, SessionStartEvent } from "@earendil-works/pi-coding-agent";
+import { planTool } from "@pi-docket/actions";
+import { planName } from "@pi-docket/commands";
 import { PlanSession } from "@pi-docket/sessions";
 import { isWork, PLAN_ENTRY, type PlanTold, replay } from "@pi-docket/plan";
 import type { Informant } from "../briefing";
+import { defineTool } from "../define-tool";
 import type { Extension } from "../extension";
-import { registerTasksCommands } from "./command";
-import { planName } from "./listing";
-import { installReminders } from "./reminders";
-import { planTool } from "./tool";
+import { registerTasksCommands } from "../slash-commands";
+import { installReminders, TOPIC } from "./reminders";
 import { createWidget, registerShortcuts } from "./widget";
 
 const isNewSession = ({ reason }: SessionStartEvent, { sessionManager }: ExtensionContext) =>
@@ -35,8 +36,10 @@ export function installPlan(extension: Extension): Informant<PlanTold> {
         (change) => void extension.guarded(ctx, () => opened.arrange(change)),
       ),
     });
-    pi.registerTool(planTool(extension, opened));
-    registerTasksCommands(extension, opened);
+    const tool = planTool(opened, { name: extension.names.tool("plan") });
+    // Sequential, since whether a step is verified depends on what ran before the call.
+    pi.registerTool(defineTool(extension, tool, { label: "Plan", topic: TOPIC, executionMode: "sequential" }));
+    registerTasksCommands(extension, ctx, opened);
     return opened;
   }
 

@@ -12,7 +12,8 @@ import {
 import { nudgeText, planUpdate, staleReminder } from "@pi-docket/prompt";
 import { briefing, type Informant, telling, toldIn } from "../briefing";
 import type { Extension } from "../extension";
-import { TOPIC } from "./tool";
+
+export const TOPIC = "plan";
 
 /** Keeps the model's picture of the plan true, and reminds it when the plan falls behind the work. */
 export function installReminders(extension: Extension, current: () => PlanSession | undefined): Informant<PlanTold> {

@@ -1,8 +1,8 @@
 import type { ThemeColor } from "@earendil-works/pi-coding-agent";
+import { count, type Look, lookOf, LOOKS, remarksOn } from "@pi-docket/commands";
 import { oneLine, progressOf } from "@pi-docket/domain";
 import { type GroupRow, outline, type Plan, type StepRow } from "@pi-docket/plan";
 import type { Host } from "../host";
-import { count, type Look, lookOf, LOOKS, remarksOn } from "./listing";
 
 const BAR_CELLS = 10;
 const MAX_INDENT = 4;

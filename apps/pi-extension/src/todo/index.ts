@@ -1,19 +1,21 @@
+import { todoTool } from "@pi-docket/actions";
 import { startNotice } from "@pi-docket/commands";
 import type { Told } from "@pi-docket/prompt";
 import type { Informant } from "../briefing";
+import { defineTool } from "../define-tool";
 import type { Extension } from "../extension";
+import { registerTodoCommand } from "../slash-commands";
 import { modelBacklog } from "./backlogs";
-import { registerTodoCommand } from "./command";
-import { installBlock } from "./open-block";
-import { todoTool } from "./tool";
+import { installBlock, TOPIC } from "./open-block";
 
 /** The `todo` tool, `/todo`, the block, and the backlog's part in a session's start. */
 export function installBacklog(extension: Extension): Informant<Told> {
   const { pi } = extension;
 
-  extension.onStart(() => {
-    pi.registerTool(todoTool(extension));
-    registerTodoCommand(extension);
+  extension.onStart((_, ctx) => {
+    const tool = todoTool({ name: extension.names.tool("todo"), planTool: extension.names.tool("plan") });
+    pi.registerTool(defineTool(extension, tool, { label: "Todo", topic: TOPIC }));
+    registerTodoCommand(extension, ctx);
     return undefined;
   });
 

@@ -1,5 +1,8 @@
 import fc from "fast-check";
-import { readPlanRequest } from ".";
+import { openTools, withEveryBlank } from "../../test/support";
+
+const readPlanRequest = (args) => openTools().tools.plan.read(args);
+const run = (args) => openTools().plan(args);
 
 const update = (...steps) => readPlanRequest({ action: "update", steps }).steps;
 
@@ -15,8 +18,8 @@ test.each([
 
 test.each([["A, B"], ['[{"title":"A"'], [[]], [undefined], [[["A"]]]])(
   "steps sent as %j fail with the shape",
-  (steps) => {
-    expect(() => readPlanRequest({ action: "write", steps })).toThrow('[{"title":');
+  async (steps) => {
+    await expect(run({ action: "write", steps })).rejects.toThrow('[{"title":');
   },
 );
 
@@ -35,12 +38,13 @@ test("other tools' calls are understood", () => {
   ).toEqual({
     action: "write",
     steps: [{ id: "0", title: "A", notes: "d", blockedBy: ["2", "3"] }],
+    ignored: ["priority"],
   });
   expect(readPlanRequest({ action: "create", subject: "A" })).toEqual({ action: "update", steps: [{ title: "A" }] });
   expect(readPlanRequest({ action: "get", id: 2 })).toEqual({ action: "read", steps: [{ id: "2" }] });
 });
 
-test("a blank is absent, unless it is the one field of an update", () => {
+test("a blank is absent, unless it is the one field of an update", async () => {
   expect(update({ id: "1", status: "done", title: "", notes: "", blockedBy: [], metadata: {}, owner: null })).toEqual([
     { id: "1", status: "done" },
   ]);
@@ -48,14 +52,16 @@ test("a blank is absent, unless it is the one field of an update", () => {
     { id: "1", unset: ["blockedBy"] },
     { id: "2", unset: ["notes"] },
   ]);
-  expect(() => update({ id: "1", notes: "", owner: "" })).toThrow("nothing to change");
+  await expect(run({ action: "update", steps: [{ id: "1", notes: "", owner: "" }] })).rejects.toThrow(
+    "nothing to change",
+  );
   expect(readPlanRequest({ action: "read", steps: [], path: "", markdown: null, page: 0 })).toEqual({ action: "read" });
 });
 
-test("load takes one source, and clear takes no steps", () => {
+test("load takes one source, and clear takes no steps", async () => {
   expect(readPlanRequest({ action: "load", path: "a.md", markdown: "" })).toEqual({ action: "load", path: "a.md" });
-  expect(() => readPlanRequest({ action: "load" })).toThrow("either path or markdown");
-  expect(() => readPlanRequest({ action: "clear", steps: [{ id: 1 }] })).toThrow("cancelled");
+  await expect(run({ action: "load" })).rejects.toThrow("either path or markdown");
+  await expect(run({ action: "clear", steps: [{ id: 1 }] })).rejects.toThrow("cancelled");
   expect(() => readPlanRequest({})).toThrow("write, update, read, load, carry, clear");
 });
 
@@ -69,6 +75,8 @@ test("any arguments are either refused clearly or repaired once and for all", ()
     value,
     { maxKeys: 3 },
   );
+  const { read } = openTools().tools.plan;
+  let repaired = 0;
   fc.assert(
     fc.property(
       fc.constantFrom("write", "update", "read"),
@@ -76,17 +84,55 @@ test("any arguments are either refused clearly or repaired once and for all", ()
       (action, steps) => {
         let request;
         try {
-          request = readPlanRequest({ action, steps });
+          request = read({ action, steps });
         } catch (error) {
           return expect(error.name).toBe("TodoError");
         }
-        expect(readPlanRequest(request)).toEqual(request);
+        const { ignored, ...used } = request;
+        expect(read(used)).toEqual(used);
+        if (used.steps) repaired++;
       },
     ),
     { seed: 1, numRuns: 3000 },
   );
+  expect(repaired).toBeGreaterThan(300);
 });
 
-test("carry refuses a step that has no id, and does not take it for the whole plan", () => {
-  expect(() => readPlanRequest({ action: "carry", steps: [{ title: "A" }] })).toThrow("by id");
+test("carry refuses a step that has no id, and does not take it for the whole plan", async () => {
+  await expect(run({ action: "carry", steps: [{ title: "A" }] })).rejects.toThrow("by id");
+});
+
+test("steps with no action are a write on an empty plan, and otherwise an update", async () => {
+  const { plan, session } = openTools();
+  await plan({ steps: [{ id: "a", title: "A" }] });
+  await plan({ steps: [{ title: "B" }] });
+  expect(session.plan.steps.map(({ title }) => title)).toEqual(["A", "B"]);
+});
+
+test("a step's field that is not understood is named", async () => {
+  const { text } = await run({ action: "write", steps: [{ title: "A", evidnce: "It ran" }] });
+  expect(text).toContain('write does not take them: "evidnce"');
+});
+
+test.each([
+  { action: "write", steps: [{ title: "A" }, { title: "C" }] },
+  { action: "update", steps: [{ id: "2", status: "in_progress" }] },
+  { action: "read" },
+  { action: "load", markdown: "- [ ] Loaded" },
+  { action: "carry" },
+  { action: "clear" },
+])("$action with every other parameter blank does what it does without them", async (args) => {
+  async function outcome(fill) {
+    const { plan, session, tools } = openTools();
+    await plan({
+      action: "write",
+      steps: [
+        { title: "A", notes: "Kept" },
+        { title: "B", group: "G" },
+      ],
+    });
+    const { text } = await plan(fill(tools.plan.parameters, args));
+    return [text.replace(/td-\w+/g, "td-new"), session.plan.steps];
+  }
+  expect(await outcome(withEveryBlank)).toEqual(await outcome((_, given) => given));
 });

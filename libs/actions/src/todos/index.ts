@@ -1,0 +1,49 @@
+import type { Action } from "../action";
+import { add } from "./adding";
+import { cancel, complete, editNotes, next, note, park, restore, start, stop, undo, update } from "./changing";
+import { exportTodos, importTodos } from "./exchange";
+import { all, archive, finished, get, history, list, parked, ready, search } from "./listing";
+import { capProject, projects, renameProject } from "./projects";
+import { clear, prune } from "./pruning";
+import { config, context, doctor, getSetting, health, path, setSetting } from "./upkeep";
+
+export { editNotes };
+export { projectNames } from "./projects";
+
+/** Every action on the backlog, in the order in which help lists them. */
+export const TODO_ACTIONS = {
+  list,
+  all,
+  ready,
+  parked,
+  finished,
+  archive,
+  search,
+  get,
+  history,
+  add,
+  update,
+  start,
+  stop,
+  next,
+  note,
+  complete,
+  cancel,
+  park,
+  restore,
+  undo,
+  prune,
+  clear,
+  importTodos,
+  exportTodos,
+  health,
+  projects,
+  renameProject,
+  capProject,
+  config,
+  getSetting,
+  setSetting,
+  context,
+  doctor,
+  path,
+} satisfies Record<string, Action>;

@@ -1,0 +1,179 @@
+import type { ListFilter } from "@pi-docket/backlog";
+import {
+  type ArchiveOverview,
+  flagParameter,
+  fold,
+  listParameter,
+  nearest,
+  optional,
+  type Page,
+  quoted,
+  TodoError,
+} from "@pi-docket/domain";
+import { archiveText, historyText, withoutClosingTags } from "@pi-docket/prompt";
+import * as Type from "@sinclair/typebox";
+import { type Caller, defineAction } from "../action";
+import { FILTERS, Ids, Limit, manyJson, PAGING, StatusFilter, todosJson } from "./parameters";
+
+const LIST = { ...FILTERS, ...PAGING };
+const STATUS = optional({ status: StatusFilter });
+const ALL = optional({ all: flagParameter("Every status", { short: "a" }) });
+const ARCHIVED = optional({ archived: flagParameter("Look in the archive") });
+const HISTORY_IN_DETAIL = 10;
+
+const limited = <Filter extends { limit?: number }>({ format }: Caller, filter: Filter): Filter =>
+  filter.limit ? { ...filter, limit: Math.min(filter.limit, format.maxRows) } : filter;
+
+/** The project that a person may have meant, when theirs does not exist. */
+function projectGuess({ backlog }: Caller, project: string): string | undefined {
+  const names = backlog.projects().rows.map(({ name }) => name);
+  if (names.includes(project.trim())) return undefined;
+  return nearest(project, names) ?? names.find((name) => fold(name).includes(fold(project)));
+}
+
+function pageText(page: Page, caller: Caller, { project }: ListFilter): string {
+  const guess = page.total === 0 && project && caller.format.isForPerson && projectGuess(caller, project);
+  if (guess) return `No todos match. Did you mean the project ${quoted(guess)}?`;
+  return caller.format.page(page, caller.backlog.reader());
+}
+
+const PAGED = { text: pageText, json: ({ todos, total }: Page) => manyJson(todos, total) };
+
+/** With no filter, the archive is summarised. */
+function inArchive(caller: Caller, { all, ...filter }: ListFilter & { all?: boolean }): Page | ArchiveOverview {
+  if (!all && Object.keys(filter).length === 0) return caller.backlog.archiveOverview();
+  return caller.backlog.list({ ...limited(caller, filter), archived: true });
+}
+
+const PAGED_OR_SUMMARISED = {
+  text(result: Page | ArchiveOverview, caller: Caller, filter: ListFilter) {
+    if ("todos" in result) return pageText(result, caller, filter);
+    const { option } = caller.format;
+    const hint = `\nList some with ${option("project", "…")}, ${option("text", "…")} or ${option("all")}.`;
+    return archiveText(result) + (result.total ? hint : "");
+  },
+  json: (result: Page | ArchiveOverview) => ("todos" in result ? PAGED.json(result) : result),
+};
+
+export const list = defineAction({
+  name: "list",
+  aliases: ["ls"],
+  summary: "List open and in-progress todos",
+  input: Type.Object({ ...LIST, ...STATUS, ...ALL, ...ARCHIVED }),
+  run(caller, { archived, all, ...given }) {
+    if (archived) return inArchive(caller, { ...given, all });
+    const { backlog } = caller;
+    const filter = limited(caller, given);
+    const isEveryStatus = all ?? filter.status === "all";
+    if (isEveryStatus && filter.text) return backlog.search(filter.text, filter);
+    if (isEveryStatus && filter.status === "done") return backlog.finished(filter);
+    return backlog.list(all ? { status: "all", ...filter } : filter);
+  },
+  text(result, caller, filter) {
+    const isEmpty = result.total === 0 && Object.keys(filter).length === 0;
+    if (isEmpty && caller.format.isForPerson)
+      return `Nothing is open. Add a todo with: ${caller.host.program} add <title>`;
+    return PAGED_OR_SUMMARISED.text(result, caller, filter);
+  },
+  json: PAGED_OR_SUMMARISED.json,
+});
+
+export const all = defineAction({
+  name: "all",
+  aliases: ["list all"],
+  summary: "List live todos of every status",
+  input: Type.Object({ ...LIST, ...STATUS }),
+  run: ({ backlog }, filter) => backlog.list({ status: "all", ...filter }),
+  ...PAGED,
+});
+
+export const ready = defineAction({
+  name: "ready",
+  aliases: ["list ready"],
+  summary: "List the todos that can be started, best first",
+  input: Type.Object(LIST),
+  run: ({ backlog }, filter) => backlog.list({ ...filter, status: "ready" }),
+  ...PAGED,
+});
+
+export const parked = defineAction({
+  name: "parked",
+  aliases: ["list parked"],
+  summary: "List the todos that are set aside",
+  input: Type.Object(LIST),
+  run: ({ backlog }, filter) => backlog.list({ ...filter, status: "parked" }),
+  ...PAGED,
+});
+
+export const finished = defineAction({
+  name: "finished",
+  aliases: ["list finished"],
+  summary: "List done todos, live and archived, newest first",
+  input: Type.Object(LIST),
+  run: (caller, filter) => caller.backlog.finished(limited(caller, filter)),
+  ...PAGED,
+});
+
+/** armory-todo's spelling: `project:harbor text:invoice`. */
+function filterInWords(words: readonly string[]): ListFilter {
+  const filter: Record<string, string> = {};
+  for (const word of words) {
+    const [, name = "text", value = word] = /^(project|text|tag|month):(.*)$/s.exec(word) ?? [];
+    filter[name] = name === "text" && filter.text ? `${filter.text} ${value}` : value;
+  }
+  return filter;
+}
+
+export const archive = defineAction({
+  name: "archive",
+  aliases: ["list archive"],
+  summary: "Summarise the archive, or list a part of it",
+  operands: "[filter]...",
+  input: Type.Object({ ...LIST, ...STATUS, ...ALL, ...optional({ filter: listParameter() }) }),
+  run: (caller, { filter: words = [], ...filter }) => inArchive(caller, { ...filterInWords(words), ...filter }),
+  ...PAGED_OR_SUMMARISED,
+});
+
+export const search = defineAction({
+  name: "search",
+  summary: "Find todos, live or archived, that have every word",
+  operands: "[words]...",
+  input: Type.Object({ ...LIST, ...STATUS, ...ARCHIVED, ...optional({ words: listParameter() }) }),
+  run(caller, { words = [], text = "", ...filter }) {
+    const wanted = [...words, text].join(" ").trim();
+    if (!wanted) throw new TodoError("USAGE", "search needs a word.");
+    return caller.backlog.search(wanted, limited(caller, filter));
+  },
+  ...PAGED,
+});
+
+export const get = defineAction({
+  name: "get",
+  verb: "show",
+  summary: "Show todos with their notes",
+  operands: "<id>...",
+  input: Type.Object(optional({ ids: Ids, all: flagParameter(), limit: Type.Integer() })),
+  showsNotes: true,
+  run(caller, { ids = [], all, limit = HISTORY_IN_DETAIL }) {
+    if (ids.length === 0 && !all) throw new TodoError("INVALID", "get needs id.");
+    const details = ids.map((id) => caller.backlog.detail(id));
+    const history = all ? caller.backlog.history(limited(caller, { ids, limit })) : undefined;
+    return { ...details[0], ...history, details };
+  },
+  text({ details, activity, total = 0 }, { backlog, format }) {
+    const cards = details.map((detail) => format.detail(detail, backlog.reader())).join("\n\n");
+    if (!activity) return cards;
+    const history = withoutClosingTags(historyText({ activity, total }));
+    return cards ? `${cards}\nhistory:\n${history}` : history;
+  },
+  json: ({ details }) => todosJson({ todos: details.map(({ todo }) => todo) }),
+});
+
+export const history = defineAction({
+  name: "history",
+  summary: "Show who changed what, newest first",
+  operands: "[id]...",
+  input: Type.Object(optional({ ids: Ids, limit: Limit })),
+  run: (caller, filter) => caller.backlog.history(limited(caller, filter)),
+  text: (found) => historyText(found),
+});

@@ -1,0 +1,67 @@
+import { STATUS_FILTERS } from "@pi-docket/backlog";
+import {
+  asCount,
+  asText,
+  countParameter,
+  dateParameter,
+  FIELD_INPUTS,
+  flagParameter,
+  listParameter,
+  optional,
+  textParameter,
+  type Todo,
+  wordParameter,
+} from "@pi-docket/domain";
+
+/** Models copy an id with the brackets that it is shown in. */
+const readId = (name: string, value: unknown) => asText(name, value).replace(/^\[(.*)\]$/, "$1");
+
+export const Ids = listParameter(
+  { aliases: ["id", "todoId", "taskId"], refers: true },
+  textParameter({ read: readId }),
+);
+
+export const Force = flagParameter("Go ahead even if someone else holds the todo");
+
+export const DryRun = flagParameter("Show what would change, and change nothing");
+
+export const Limit = countParameter({
+  description: "Rows on a page, or all; 20 by default",
+  short: "n",
+  read: (name, value) => (value === "all" ? Number.MAX_SAFE_INTEGER : asCount(name, value, 1)),
+});
+
+export const StatusFilter = wordParameter(STATUS_FILTERS, {
+  description: "Only this status: open, in_progress, parked, done, cancelled, ready or all",
+  valueName: "status",
+  aliases: ["statusFilter"],
+});
+
+export const FILTERS = optional({
+  project: {
+    ...FIELD_INPUTS.project,
+    description: "Only this project; . means this repository's, and '' none",
+    aliases: ["projectFilter"],
+  },
+  priority: { ...FIELD_INPUTS.priority, description: "Only this priority: low, med, high or critical" },
+  tags: {
+    ...FIELD_INPUTS.tags,
+    description: "Only todos with all of these tags",
+    aliases: ["tag", "tagFilter", "labels"],
+  },
+  text: textParameter({ description: "Only todos with all of these words", valueName: "words", aliases: ["query"] }),
+  since: dateParameter("Closed, or if unfinished created, on or after this date"),
+  before: dateParameter("Closed, or if unfinished created, before this date"),
+  month: textParameter({ description: "Closed in this month", valueName: "YYYY-MM" }),
+});
+
+export const PAGING = optional({
+  limit: Limit,
+  page: countParameter({ description: "Which page", valueName: "number" }),
+});
+
+export const manyJson = <Todos extends readonly Todo[]>(todos: Todos, total = todos.length) => ({ total, todos });
+
+/** A command on one todo prints that record. */
+export const todosJson = ({ todos }: { todos: readonly Todo[] }): unknown =>
+  todos.length === 1 ? todos[0] : manyJson(todos);

@@ -1,0 +1,41 @@
+import { asCount, label, textParameter } from "@pi-docket/domain";
+import { projectsText, renamedText } from "@pi-docket/prompt";
+import * as Type from "@sinclair/typebox";
+import { type Caller, defineAction } from "../action";
+
+const NO_CAP = ["none", "clear", "off", "null", ""];
+
+export const projectNames = ({ backlog }: Caller) => backlog.projects().rows.map(({ name }) => ({ value: name }));
+
+export const projects = defineAction({
+  name: "projects",
+  summary: "List projects",
+  input: Type.Object({}),
+  run: ({ backlog }) => backlog.projects(),
+  text: (overview, { format }) => projectsText(overview, format.isForPerson ? Infinity : undefined),
+});
+
+export const renameProject = defineAction({
+  name: "project_rename",
+  verb: "projects rename",
+  summary: "Rename a project, or merge it into another",
+  operands: "[old-name] [new-name]",
+  input: Type.Object({
+    oldName: textParameter({ description: "The project to rename", valueName: "name" }),
+    newName: textParameter({ description: "Its new name", valueName: "name" }),
+  }),
+  run: ({ backlog }, { oldName, newName }) => backlog.renameProject(oldName, newName),
+  text: (renamed) => renamedText(renamed),
+  suggest: (caller, operands) => (operands.length < 2 ? projectNames(caller) : []),
+});
+
+export const capProject = defineAction({
+  name: "projects cap",
+  summary: "Cap a project's open todos; none lifts the cap",
+  operands: "<name> <count>",
+  input: Type.Object({ name: textParameter(), count: textParameter() }),
+  run: ({ backlog }, { name, count }) =>
+    backlog.setProjectCap(name, NO_CAP.includes(count.trim()) ? null : asCount("The cap", count)),
+  text: ({ name, maxOpen }) => `${label(name)}: ${maxOpen === null ? "no cap" : `at most ${maxOpen} open`}.`,
+  suggest: (caller, operands) => (operands.length === 0 ? projectNames(caller) : []),
+});

@@ -1,0 +1,94 @@
+import type { HardPruned } from "@pi-docket/backlog";
+import { asDays, FIELD_INPUTS, flagParameter, optional, type Todo, TodoError, wordParameter } from "@pi-docket/domain";
+import { BOXES } from "@pi-docket/policy";
+import { changedText, hardPrunedText, hardPrunePreviewText, hardPruneQuestion } from "@pi-docket/prompt";
+import * as Type from "@sinclair/typebox";
+import { type Caller, defineAction } from "../action";
+import { DryRun, FILTERS, manyJson } from "./parameters";
+
+const days = (description: string) => Type.Number({ description, valueName: "days", read: asDays });
+
+const HARD_ONLY = optional({
+  confirm: flagParameter("Go on from the hard prune's preview to its question"),
+  box: wordParameter(BOXES, {
+    description: "What a hard prune takes from: archive, parked or active",
+    valueName: "box",
+  }),
+  olderThan: days("The age that a hard prune takes"),
+  project: FILTERS.project,
+  tags: FILTERS.tags,
+});
+
+const PruneInput = Type.Object({
+  ...optional({
+    ageDays: days("Archive what was finished this long ago"),
+    all: flagParameter("Every age", { short: "a" }),
+    dryRun: DryRun,
+    hard: flagParameter("Destroy for good, in place of archiving"),
+  }),
+  ...HARD_ONLY,
+});
+
+interface Archived {
+  total: number;
+  todos: Todo[];
+}
+
+interface Destroyed extends HardPruned {
+  total: number;
+  destroyed: boolean;
+  /** Why it stopped at the preview, though it was told to go on. */
+  stoppedBy?: "answer" | "nobody to ask";
+}
+
+const archivedText = ({ todos }: Archived, _: Caller, { dryRun }: { dryRun?: boolean }) =>
+  changedText(dryRun ? "Would archive" : "Archived", { todos });
+
+async function hardPrune({ backlog, host }: Caller, input: Type.Static<typeof PruneInput>): Promise<Destroyed> {
+  const { hard, confirm = host.asksUnprompted, dryRun, ageDays, ...scope } = input;
+  if (ageDays !== undefined) throw new TodoError("USAGE", "A hard prune takes its age from olderThan (--older-than).");
+  const preview = backlog.previewHardPrune(scope);
+  const spared = { ...preview, total: preview.todos.length, destroyed: false };
+  if (!confirm || dryRun || spared.total === 0) return spared;
+  if (!host.confirm) return { ...spared, stoppedBy: "nobody to ask" };
+  const { title, body } = hardPruneQuestion(preview);
+  if (!(await host.confirm(title, body))) return { ...spared, stoppedBy: "answer" };
+  const done = await backlog.whenFree(() => backlog.hardPrune(preview), host.signal);
+  return { ...done, total: done.todos.length, destroyed: true };
+}
+
+function destroyedText(result: Destroyed, { host, format }: Caller): string {
+  if (result.destroyed) return hardPrunedText(result);
+  if (result.stoppedBy === "answer") return `${format.isForPerson ? "" : "The user said no. "}Nothing was destroyed.`;
+  const preview = hardPrunePreviewText(result, host.program);
+  return result.stoppedBy ? `${preview}\nIt asks a question, so it must run in the user's own terminal.` : preview;
+}
+
+export const prune = defineAction({
+  name: "prune",
+  summary: "Archive old finished todos; --hard destroys for good",
+  input: PruneInput,
+  picksTodos: true,
+  run(caller, input): Archived | Promise<Destroyed> {
+    if (input.hard) return hardPrune(caller, input);
+    const misplaced = Object.keys(HARD_ONLY).find((name) => name in input);
+    if (misplaced) {
+      const { option } = caller.format;
+      throw new TodoError("USAGE", `prune does not take ${option(misplaced, "…")} without ${option("hard")}.`);
+    }
+    return manyJson(caller.backlog.prune(input));
+  },
+  text: (result, caller, input) =>
+    "destroyed" in result ? destroyedText(result, caller) : archivedText(result, caller, input),
+  failed: (result) => "destroyed" in result && result.unclean.length > 0,
+});
+
+export const clear = defineAction({
+  name: "clear",
+  verb: "clean",
+  summary: "Archive every todo with a status, done by default",
+  input: Type.Object(optional({ status: { ...FIELD_INPUTS.status, aliases: ["statusFilter"] }, dryRun: DryRun })),
+  picksTodos: true,
+  run: ({ backlog }, { status, dryRun }): Archived => manyJson(backlog.clear(status, { dryRun })),
+  text: archivedText,
+});

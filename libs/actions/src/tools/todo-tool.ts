@@ -1,0 +1,102 @@
+import type { Backlog } from "@pi-docket/backlog";
+import { type Changed, isBlank, isObject, TodoError, unwrapJson } from "@pi-docket/domain";
+import { notAChecklistText, notATodoText, todoToolText, type Told } from "@pi-docket/prompt";
+import type { Action } from "../action";
+import type { Arguments } from "../arguments";
+import { TODO_ACTIONS } from "../todos";
+import {
+  argumentsOf,
+  declared,
+  declaredProperties,
+  findAction,
+  MODEL_FORMAT,
+  readCall,
+  runCall,
+  type Tool,
+  type ToolCall,
+  toolSchema,
+} from "./tool";
+
+/** The actions that the model has. */
+const OFFERED = [
+  "list",
+  "get",
+  "add",
+  "update",
+  "start",
+  "stop",
+  "complete",
+  "park",
+  "cancel",
+  "next",
+  "note",
+  "restore",
+  "undo",
+  "search",
+  "finished",
+  "history",
+  "prune",
+  "clear",
+  "health",
+  "projects",
+  "renameProject",
+] as const;
+
+/** The parameters that are worth their characters in every request. The actions' others are accepted too. */
+const DECLARED = `ids title notes project tags addTags removeTags priority status parent blockedBy addBlockedBy
+  removeBlockedBy evidence due until unset force ordered text since page all archived dryRun hard confirm olderThan
+  oldName newName`;
+const DECLARED_IN_ITEMS = ["title", "notes", "priority", "due", "tags"];
+
+/** Other extensions give this tool's name to their checklist, and models have learnt their calls. */
+function isForPlan({ action, operation, steps, todos, tasks, subject, activeForm }: Arguments): boolean {
+  if (!isBlank(steps) || !isBlank(activeForm) || action === "write") return true;
+  if (isBlank(action)) return !isBlank(operation) || !isBlank(todos);
+  const hasSubject = (item: unknown) => isObject(item) && !isBlank(item.subject);
+  return /^create/i.test(String(action)) && [{ subject }, unwrapJson(tasks)].flat().some(hasSubject);
+}
+
+/** A missing id that looks like a step's: `2`, `T012`, `2.1` or `group:item`. */
+function withPlanHint(error: unknown, { ids = [] }: ToolCall, planTool: string): unknown {
+  const step = (ids as string[]).find((id) => /^[#T]?[\d.]{1,4}$|^\S+:\S+$/.test(id));
+  const isMissing = error instanceof TodoError && error.code === "NOT_FOUND";
+  return isMissing && step ? new TodoError(error.code, notATodoText(step, planTool)) : error;
+}
+
+/** What the result of a change has told the model. The change is made, so a failure to read it back is not the call's. */
+function toldBy(backlog: Backlog, { todos = [], changes = [], ready }: Partial<Changed>): Told | undefined {
+  try {
+    return ready && backlog.toldAbout([...todos, ...changes.flatMap(({ after }) => after ?? []), ...ready]);
+  } catch {
+    return undefined;
+  }
+}
+
+/** The `todo` tool. The names are those that the two tools are registered under. */
+export function todoTool({ name = "todo", planTool = "plan" } = {}): Tool {
+  const actions: Action[] = OFFERED.map((key) => TODO_ACTIONS[key]);
+  const inputs = actions.map(({ input }) => input);
+  return {
+    name,
+    ...todoToolText(name),
+    parameters: toolSchema(actions, {
+      id: { type: "string" },
+      ...declaredProperties(inputs, DECLARED.split(/\s+/)),
+      items: declared(TODO_ACTIONS.add.input.properties.items, DECLARED_IN_ITEMS),
+    }),
+    read(args) {
+      const given = argumentsOf(args);
+      if (isForPlan(given)) throw new TodoError("INVALID", notAChecklistText(planTool));
+      const { action, ...rest } = given;
+      return readCall(findAction(actions, action), rest);
+    },
+    async run(caller, call) {
+      try {
+        const { text, result } = await runCall(actions, { ...caller, format: MODEL_FORMAT }, call);
+        return { text, data: result as object, told: toldBy(caller.backlog, result as Partial<Changed>) };
+      } catch (error) {
+        throw withPlanHint(error, call, planTool);
+      }
+    },
+  };
+}
