@@ -5,7 +5,9 @@ export default {
   modulePathIgnorePatterns: ["<rootDir>/\\.cache/", "<rootDir>/\\.nx/"],
   testEnvironmentOptions: { customExportConditions: ["@pi-docket/source", "node"] },
   testTimeout: 120_000,
-  transform: { "\\.[jt]s$": ["@swc/jest", { jsc: { target: "es2022" } }] },
+  transform: { "\\.m?[jt]s$": ["@swc/jest", { jsc: { target: "es2022" } }] },
   // These ship only as ES modules.
-  transformIgnorePatterns: ["/node_modules/(?!lowdb|@exodus|fast-string-|@earendil-works/pi-tui|get-east-asian-width)"],
+  transformIgnorePatterns: [
+    "/node_modules/(?!lowdb|node-diff3|@exodus|fast-string-|@earendil-works/pi-tui|get-east-asian-width)",
+  ],
 };

@@ -1,4 +1,4 @@
-import { applyUpdate, byUrgency, isUnclaimedWork, isWorkable, released, type Todo } from "@pi-docket/domain";
+import { applyUpdate, byUrgency, isOwnedBy, isUnclaimedWork, isWorkable, released, type Todo } from "@pi-docket/domain";
 import { nothingReadyText } from "@pi-docket/prompt";
 import { change, type Context, read, type Scene } from "./context";
 import { filterFor, type ListFilter } from "./filter";
@@ -48,7 +48,7 @@ export function nothingReady(context: Context, scope: NextScope = {}, allOption 
 
 /** Gives up the actor's claims. The todos stay in progress. */
 export function releaseClaims(context: Context): Todo[] {
-  const owned = (todos: readonly Todo[]) => todos.filter(({ owner }) => owner === context.actor);
+  const owned = (todos: readonly Todo[]) => todos.filter((todo) => isOwnedBy(todo, context.actor));
   if (context.store.read(({ live }) => owned(live.all())).length === 0) return [];
   return change(context, { op: "release", automatic: true }, ({ tx }) =>
     owned(tx.live.all()).map((todo) => tx.live.put(released(todo))),

@@ -4,7 +4,7 @@ import type { Store } from "@pi-docket/storage";
 /** What the backlog asks about agents. One is made for each use case, so it may remember its answers. */
 export interface Presence {
   /** The agent that acts as `actor`, if it is alive. */
-  agent(actor: string): { name: string; project?: string } | undefined;
+  agent(actor: string): { name: string; project?: string; activeAt?: number } | undefined;
   /** The todo's owner, while its claim holds. */
   holderOf(todo: Todo): string | undefined;
 }

@@ -3,6 +3,7 @@ import {
   cleanLabel,
   type Config,
   didYouMean,
+  operands,
   type Project,
   quoted,
   type Renamed,
@@ -10,7 +11,7 @@ import {
 } from "@pi-docket/domain";
 import { healthReport, type HealthReport } from "@pi-docket/policy";
 import { projectsOverview, type ProjectsOverview, renamedEntry, withCap } from "@pi-docket/registry";
-import type { View } from "@pi-docket/storage";
+import type { Transaction, View } from "@pi-docket/storage";
 import { change, type Context, read, requireConfig } from "./context";
 
 const stateOf = (view: View) => ({
@@ -36,29 +37,39 @@ function projectName(name: string): string {
   throw new TodoError("INVALID", "A project needs a name.");
 }
 
+/** Gives a project's todos and its registry entry another name, and returns how many todos it has. */
+export function moveProject(tx: Transaction, from: string, to: string): number {
+  const isInArchive = tx.archiveSummary().projects.some(({ name }) => name === from);
+  const moved = (isInArchive ? [tx.live, tx.archive] : [tx.live]).flatMap((rows) =>
+    rows
+      .all()
+      .filter(({ project }) => project === from)
+      .map((todo) => rows.put({ ...todo, project: to })),
+  );
+  const entry = tx.projects.get(from);
+  if (entry) {
+    tx.projects.put(renamedEntry(entry, tx.projects.get(to), to, tx.now));
+    tx.projects.remove(from);
+  }
+  return moved.length;
+}
+
 /** Renames a project, or merges it into another, in the live file, the archive and the registry. No todo's age changes. */
 export function renameProject(context: Context, oldName: string, newName: string): Renamed {
   const to = projectName(newName);
-  return change(context, "rename", ({ tx, now }) => {
+  return change(context, "rename", ({ tx }) => {
     const names = projectsOverview(stateOf(tx)).rows.map(({ name }) => name);
     const from = names.includes(oldName) ? oldName : projectName(oldName);
     if (!names.includes(from))
       throw new TodoError("NOT_FOUND", `There is no project ${quoted(from)}.${didYouMean(from, names)}`);
     if (from === to) throw new TodoError("INVALID", `The project is already called ${quoted(to)}.`);
 
-    const isInArchive = tx.archiveSummary().projects.some(({ name }) => name === from);
-    const moved = (isInArchive ? [tx.live, tx.archive] : [tx.live]).flatMap((rows) =>
-      rows
-        .all()
-        .filter(({ project }) => project === from)
-        .map((todo) => rows.put({ ...todo, project: to })),
-    );
-    const entry = tx.projects.get(from);
-    if (entry) {
-      tx.projects.put(renamedEntry(entry, tx.projects.get(to), to, now));
-      tx.projects.remove(from);
+    const shared = [from, to].find((name) => tx.projects.get(name)?.sharedOn);
+    if (shared !== undefined && names.includes(to)) {
+      const text = `${quoted(shared)} is shared, and a merge would send the other project's todos to its team.`;
+      throw new TodoError("SYNC", text, ["share", "off", ...operands(shared)]);
     }
-    return { from, to, todos: moved.length, merged: names.includes(to) };
+    return { from, to, todos: moveProject(tx, from, to), merged: names.includes(to) };
   });
 }
 

@@ -62,6 +62,10 @@ function numberedChange(work: Work, seq: number): Entry {
 /** A todo that someone added is cancelled. One that came from elsewhere leaves, so that it can come again as it was. */
 const isTakenOut = ({ op, undoes }: Entry, added: Todo) => op === "import" || undoes !== undefined || isFinished(added);
 
+/** Sync renews a live session's claim, which changes nothing else. */
+const isUnchanged = (current: Todo | null, expected: Todo | null) =>
+  isDeepStrictEqual(current && { ...current, claimedAt: "" }, expected && { ...expected, claimedAt: "" });
+
 function reverse(work: Work, edit: Change, isCancelled: boolean, refuse: Refuse): void {
   const changedSince = () => refuse(`${oneLine(edit.key)} has changed since`);
   if (edit.in === "projects") {
@@ -74,8 +78,8 @@ function reverse(work: Work, edit: Change, isCancelled: boolean, refuse: Refuse)
   const rows = work.tx[edit.in];
   const current = rows.get(edit.key) ?? null;
   // A session that has ended has released its claims, and that is no reason to refuse.
-  const wasReleased = edit.after?.owner !== undefined && isDeepStrictEqual(current, released(edit.after));
-  if (!wasReleased && !isDeepStrictEqual(current, edit.after)) throw changedSince();
+  const wasReleased = edit.after?.owner !== undefined && isUnchanged(current, released(edit.after));
+  if (!wasReleased && !isUnchanged(current, edit.after)) throw changedSince();
   if (edit.before) rows.put(wasReleased ? released(edit.before) : edit.before);
   else if (current && isCancelled) rows.put(applyUpdate(current, { status: "cancelled" }, work));
   else rows.remove(edit.key);

@@ -29,7 +29,13 @@ export function actorName(actor: string, name?: string): string {
   return /^[\da-f]{8}-[\da-f-]{27}$/.test(actor) ? `session ${actor.slice(-8)}` : label(actor);
 }
 
-export const ownerName = (todo: Todo): string => actorName(todo.owner ?? "", todo.ownerName);
+/** One name on two machines is two owners. */
+const onMachine = (owner: string, { ownerMachine }: Todo) =>
+  ownerMachine ? `${owner} on ${label(ownerMachine)}` : owner;
+
+export const ownerName = (todo: Todo): string => onMachine(actorName(todo.owner ?? "", todo.ownerName), todo);
+
+export const isOwnedBy = (todo: Todo, actor: string): boolean => todo.owner === actor && !todo.ownerMachine;
 
 const isRecent = (time: number, now: Date) => now.getTime() - time < CLAIM_LIFETIME;
 
@@ -37,23 +43,25 @@ const isRecent = (time: number, now: Date) => now.getTime() - time < CLAIM_LIFET
 export function holderOf(todo: Todo, now: Date, activeAt = 0): string | undefined {
   if (todo.status !== "in_progress" || todo.owner === undefined) return undefined;
   const touchedAt = Date.parse(todo.claimedAt ?? todo.updatedAt);
-  return isRecent(Math.max(touchedAt, activeAt), now) ? todo.owner : undefined;
+  return isRecent(Math.max(touchedAt, activeAt), now) ? onMachine(todo.owner, todo) : undefined;
 }
 
 /** Whether someone may be at work on a todo that nobody ever claimed. */
 export const isUnclaimedWork = (todo: Todo, now: Date): boolean =>
   todo.owner === undefined && todo.claimedAt === undefined && isRecent(Date.parse(todo.updatedAt), now);
 
+const NO_OWNER = { owner: undefined, ownerName: undefined, ownerMachine: undefined };
+
 /** `claimedAt` stays, and tells released work from work that was never claimed. */
-export const released = (todo: Todo): Todo => withoutUnused({ ...todo, owner: undefined, ownerName: undefined });
+export const released = (todo: Todo): Todo => withoutUnused({ ...todo, ...NO_OWNER });
 
 /** The claim's fields after a change that sets `status`, or none. Only its owner's change renews a claim. */
 export function claimAfter(todo: Todo, status: Status | undefined, { actor, name, now }: Author): Partial<Todo> {
   const isClaiming = status === "in_progress" && actor !== LIBRARY;
-  if (isClaiming) return { owner: actor, ownerName: name, claimedAt: now.toISOString() };
-  if (status) return { owner: undefined, ownerName: undefined, claimedAt: undefined };
+  if (isClaiming) return { ...NO_OWNER, owner: actor, ownerName: name, claimedAt: now.toISOString() };
+  if (status) return { ...NO_OWNER, claimedAt: undefined };
   if (todo.owner === undefined) return {};
-  return { claimedAt: todo.owner === actor ? now.toISOString() : (todo.claimedAt ?? todo.updatedAt) };
+  return { claimedAt: isOwnedBy(todo, actor) ? now.toISOString() : (todo.claimedAt ?? todo.updatedAt) };
 }
 
 /** Who holds the todo, unless that is the author. */

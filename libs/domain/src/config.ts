@@ -78,6 +78,7 @@ const configSchema = () =>
         ),
       ),
     }),
+    sync: Type.Object({ auto: flag("Sync in the background, once a remote is named") }),
     plan: Type.Object({
       evidence: oneOf(
         EVIDENCE,

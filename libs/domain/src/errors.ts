@@ -16,6 +16,7 @@ export type ErrorCode =
   | "CONFIG"
   | "VERSION"
   | "LOCKED"
+  | "SYNC"
   | "IO";
 
 /** A verb and its arguments, which run as they are after `docket` or `/todo`. */

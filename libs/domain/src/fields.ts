@@ -163,6 +163,7 @@ export const FIELDS = {
   },
   owner: { mend: mendText, show: label, merge: "status" },
   ownerName: { label: "held by", mend: mendText, show: label, merge: "status" },
+  ownerMachine: { label: "held on", mend: mendText, show: label, merge: "status" },
   claimedAt: { label: "claimed", mend: mendTime, show: localTime, merge: "status" },
   parent: {
     label: "part of",

@@ -28,6 +28,8 @@ const todoSchema = () =>
     owner: Type.Optional(Type.String()),
     /** The readable name of an owner that is an agent. Such a claim ends when the agent does. */
     ownerName: Type.Optional(Type.String()),
+    /** The machine that the owner is on, when that is not this one. */
+    ownerMachine: Type.Optional(Type.String()),
     /** When the owner last touched the todo. */
     claimedAt: Type.Optional(time()),
     due: Type.Optional(time()),
@@ -43,6 +45,8 @@ const projectSchema = () =>
     updatedAt: Type.String(),
     /** What the project's repository is known by: its remotes, and its folders on each machine. */
     repositories: Type.Optional(Type.Array(Type.String())),
+    /** The key of the remote on which the project is shared. */
+    sharedOn: Type.Optional(Type.String()),
   });
 
 export type Todo = Type.Static<ReturnType<typeof todoSchema>>;

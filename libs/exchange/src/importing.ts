@@ -49,7 +49,9 @@ export interface Imported {
 
 /** The store's own caps stand. */
 function newProjects({ projects }: View, entries: readonly Project[], warnings: Warnings): Project[] {
-  return entries.filter(({ name, maxOpen }) => {
+  // A file cannot make a project shared.
+  const unshared = entries.map(({ sharedOn, ...entry }) => entry);
+  return unshared.filter(({ name, maxOpen }) => {
     const stored = projects.get(name);
     if (stored && stored.maxOpen !== maxOpen) warnings.add("The file's cap was not taken for", quoted(name));
     return !stored;

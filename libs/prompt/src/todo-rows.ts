@@ -3,6 +3,7 @@ import {
   blockersIn,
   isActive,
   isOverdue,
+  isOwnedBy,
   LIMITS,
   listSome,
   localDay,
@@ -46,7 +47,7 @@ export function remarks(todo: Todo, annotations: Annotations, { actor, now }: Re
     todo.until && `until ${localDay(todo.until)}`,
     blockers.length > 0 && `⊘ blocked by ${listSome(blockers, 3, label)}`,
     ancestor && `waits with ${label(ancestor)}`,
-    holder && todo.owner !== actor && `held by ${holder}`,
+    holder && !isOwnedBy(todo, actor) && `held by ${holder}`,
   ].filter((remark) => typeof remark === "string");
 }
 

@@ -12,7 +12,7 @@ export interface Repository {
 /** Throw-away clones would otherwise add folders without end. Those that have a remote are still known by it. */
 const MAX_FOLDERS = 20;
 
-const isFolder = (key: string) => key.startsWith("folder:");
+export const isFolderKey = (key: string): boolean => key.startsWith("folder:");
 
 /** Whether the project belongs to a repository. */
 export const isTied = (entry: Project | undefined): boolean => Boolean(entry?.repositories?.length);
@@ -40,7 +40,7 @@ export function projectOf(
 
   const taken = new Set(registry.filter(isTied).map(({ name }) => name));
   const folder = label(repository.name).trim() || "repository";
-  const remote = repository.keys.find((key) => !isFolder(key))?.split("/") ?? [];
+  const remote = repository.keys.find((key) => !isFolderKey(key))?.split("/") ?? [];
   const remoteName = label(remote.at(-1) ?? folder);
   // In a clone called `api-2`, the todos that were kept for `api` are this repository's.
   if (remoteName !== folder && !taken.has(remoteName) && isInUse(remoteName) && !isInUse(folder)) return remoteName;
@@ -59,9 +59,9 @@ export const newKeys = ({ keys }: Repository, registry: readonly Project[]): str
 /** The registry entry, known by more keys. */
 export function withKeys(entry: Project | undefined, name: string, keys: readonly string[], now: Date): Project {
   const all = [...(entry?.repositories ?? []), ...keys];
-  const folders = all.filter(isFolder);
+  const folders = all.filter(isFolderKey);
   // The first folder has up to two keys, and the others may be its clones.
   folders.splice(2, folders.length - MAX_FOLDERS);
-  const repositories = [...all.filter((key) => !isFolder(key)), ...folders];
+  const repositories = [...all.filter((key) => !isFolderKey(key)), ...folders];
   return { ...withCap(entry, name, entry?.maxOpen ?? null, now), repositories };
 }

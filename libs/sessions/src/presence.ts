@@ -23,6 +23,8 @@ export function liveAgents(dir?: string): LiveAgent[] {
 
 /** Who holds a todo. `owner` is the live agent that owns it, if there is one. A claim with a name ends with its agent. */
 function holder(todo: Todo, owner: LiveAgent | undefined, now: Date): string | undefined {
+  // An owner on another machine is known only by the times that sync brings.
+  if (todo.ownerMachine) return holderOf(todo, now);
   if (!owner && todo.ownerName !== undefined) return undefined;
   return holderOf(todo, now, owner?.activeAt);
 }

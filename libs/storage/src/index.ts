@@ -1,10 +1,10 @@
 export type { Header } from "./collections";
 export { decodeText, encodingOf, parseJson, tryParse } from "./decode";
 export { withLock } from "./fair-lock";
-export { attempt, listFolder, readFile, removeFile, sleep, withFile } from "./files";
+export { attempt, createFolder, listFolder, readFile, removeFile, sleep, withFile } from "./files";
 export type { Change, Entry, Intent } from "./journal-lines";
 export { JsonDocument } from "./json-document";
-export { resolvePath } from "./location";
+export { resolvePath, SYNC_FILE, SYNC_FOLDER } from "./location";
 export { isLocked, takeLock } from "./lock";
 export type { Rows, TodoRows } from "./rows";
 export type { StrayTodo } from "./repair/strays";

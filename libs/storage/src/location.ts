@@ -2,6 +2,11 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 
+/** Exists while sync is on. */
+export const SYNC_FILE = "sync.json";
+/** Sync's own copies of its branches, which it cleans itself after a hard prune. */
+export const SYNC_FOLDER = "sync";
+
 /** A path as people type it: `~` is the home folder, and the rest is relative to `cwd`. */
 export const resolvePath = (path: string, cwd = ""): string => resolve(cwd, path.replace(/^~(?=$|[\\/])/, homedir));
 

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { type Advice, type Config, TodoError } from "@pi-docket/domain";
 import { NAMES } from "./collections";
 import { commit } from "./commit";
@@ -6,7 +7,7 @@ import { NeedsRecovery } from "./document";
 import { isIoError, stampOf } from "./files";
 import { Folder } from "./folder";
 import type { Intent } from "./journal-lines";
-import { locate } from "./location";
+import { locate, SYNC_FILE } from "./location";
 import { adoptArmoryAlert, armoryAlertPath, reapedByArmory } from "./repair/armory";
 import { legacyFile } from "./repair/legacy";
 import { isSettled, settle, settleInMemory } from "./repair/settle";
@@ -165,6 +166,20 @@ export class Store {
   revision(): string {
     const { documents, journal, config } = this.folder;
     return [...Object.values(documents), journal, config].map(({ path }) => stampOf(path)).join();
+  }
+
+  /**
+   * A value that changes whenever the journal stops telling all that has happened to the todos: when another
+   * program's write is taken in, at a hard prune, and when old entries are dropped. Each of those renews a backup.
+   */
+  epoch(): string {
+    const { live, archive } = this.folder.documents;
+    return [live, archive].map(({ backupPath }) => stampOf(backupPath)).join();
+  }
+
+  /** Whether a remote has been named. It costs one `stat`. */
+  isSynced(): boolean {
+    return stampOf(join(this.dir, SYNC_FILE)) !== "";
   }
 
   private exclusively<Result>(work: (tries: number) => Result): Result {

@@ -5,6 +5,7 @@ import { COLLECTIONS, MAX_FILE_BYTES, NAMES } from "../collections";
 import { decodeDamaged } from "../decode";
 import { attempt, isIoError, listFolder, readFile, removeFile } from "../files";
 import type { Folder } from "../folder";
+import { SYNC_FILE, SYNC_FOLDER } from "../location";
 import { TEMP_SUFFIX, tempPathOf, writeDurably } from "../staged-file";
 import { quotesAny } from "./quotes";
 import { type Fragment, salvage } from "./salvage";
@@ -53,6 +54,7 @@ export function scrubSideFiles(folder: Folder, { ids, todos }: Destroyed, report
   const { dir, documents, journal, config, notices, indexPath, destroyed, takenBack } = folder;
   const stored = NAMES.flatMap((name) => [documents[name].path, documents[name].backupPath]);
   const managed = new Set([...stored, journal.path, config.path, notices.saved.path, destroyed.path, indexPath]);
+  managed.add(join(dir, SYNC_FOLDER)).add(join(dir, SYNC_FILE));
   let quotes: ((text: string) => boolean) | undefined;
   let failure: Error | undefined;
 

@@ -1,0 +1,119 @@
+// Sync that nobody waits for.
+import { setTimeout as pause } from "node:timers/promises";
+import type { Context } from "@pi-docket/backlog";
+import { explain, isOwnedBy, type Todo } from "@pi-docket/domain";
+import { isLocked, takeLock } from "@pi-docket/storage";
+import { type SyncOptions, withSyncLock } from "./connection";
+import { syncPath } from "./files";
+import { transact } from "./receive";
+import type { RoundOptions } from "./round";
+import { drainNews, knownStatus } from "./status";
+import { remotesOf, runRounds } from "./syncing";
+
+const FETCH_EVERY_MS = 3 * 60_000;
+const RETRY_AFTER_MS = 30_000;
+const RENEW_AFTER_MS = 15 * 60_000;
+const LAST_CHANCE_MS = 2000;
+const BACKGROUND_LIMIT_MS = 10 * 60_000;
+
+/** Whether a background sync is waiting to start. It will send what has changed so far. */
+export const isSyncWaiting = ({ store }: Context): boolean => isLocked(syncPath(store, "turn"));
+
+/** The sync that a command leaves behind. However many commands run, one of these runs and one waits. */
+export async function syncInBackground(context: Context): Promise<void> {
+  let leaveTurn = takeLock(syncPath(context.store, "turn"));
+  if (!leaveTurn) return;
+  const options = { background: true, signal: AbortSignal.timeout(BACKGROUND_LIMIT_MS) };
+  try {
+    await withSyncLock(context.store, options, () => {
+      leaveTurn?.();
+      leaveTurn = undefined;
+      return runRounds(context, remotesOf(context), options);
+    });
+  } finally {
+    leaveTurn?.();
+  }
+}
+
+/** Other machines cannot see that a session is alive, so its claims carry the time when it last was. */
+async function renewClaims(context: Context, signal: AbortSignal): Promise<void> {
+  const { store, actor } = context;
+  const activeAt = context.presence(store, context.clock()).agent(actor)?.activeAt;
+  if (activeAt === undefined) return;
+  const isDue = (todo: Todo) =>
+    isOwnedBy(todo, actor) && activeAt - Date.parse(todo.claimedAt ?? todo.updatedAt) >= RENEW_AFTER_MS;
+  if (!store.read(({ live }) => live.all().some(isDue))) return;
+  const claimedAt = new Date(activeAt).toISOString();
+  await transact(
+    context,
+    { op: "renew" },
+    ({ live }) =>
+      live
+        .all()
+        .filter(isDue)
+        .map((todo) => live.put({ ...todo, claimedAt })),
+    signal,
+  );
+}
+
+/** A session's sync. Its host calls `tick` often, and a tick starts a round only when one is due. */
+export class SessionSync {
+  private readonly stopping = new AbortController();
+  private running?: Promise<void>;
+  private revision?: string;
+  private fetchedAt = -Infinity;
+  private failedAt = -Infinity;
+
+  constructor(
+    private readonly context: Context,
+    private readonly tell: (news: string) => void,
+  ) {}
+
+  /** Resolves when the round that is under way, if any, has ended. It never rejects. */
+  tick(): Promise<void> {
+    const now = this.context.clock().getTime();
+    const isFetchDue = Math.abs(now - this.fetchedAt) >= FETCH_EVERY_MS;
+    const isResting = Math.abs(now - this.failedAt) < RETRY_AFTER_MS;
+    const isDue = isFetchDue || (!isResting && this.context.store.revision() !== this.revision);
+    if (isDue && !this.stopping.signal.aborted)
+      this.running ??= this.round({ onlyToSend: !isFetchDue }).finally(() => (this.running = undefined));
+    return this.running ?? Promise.resolve();
+  }
+
+  /** Gives unsent changes a moment to leave, unless the remote is failing. Afterwards no process is left. */
+  async stop(): Promise<void> {
+    const timer = new AbortController();
+    const sendLast = async () => {
+      if (!knownStatus(this.context).some(({ unsent, error }) => unsent > 0 && !error)) return;
+      await this.running;
+      if (this.stopping.signal.aborted) return;
+      this.running = this.round({ onlyToSend: true });
+      await this.running;
+    };
+    await Promise.race([sendLast(), pause(LAST_CHANCE_MS, undefined, timer)]).catch(() => undefined);
+    timer.abort();
+    this.stopping.abort();
+    await this.running;
+  }
+
+  private async round(roundOptions: RoundOptions): Promise<void> {
+    const { context } = this;
+    const { signal } = this.stopping;
+    const options: SyncOptions = { background: true, signal };
+    const now = () => context.clock().getTime();
+    if (!roundOptions.onlyToSend) this.fetchedAt = now();
+    try {
+      await renewClaims(context, signal);
+      await withSyncLock(context.store, options, async () => {
+        this.revision = context.store.revision();
+        const connections = await runRounds(context, remotesOf(context), { ...options, ...roundOptions });
+        if (connections.some(({ progress }) => progress.error)) this.failedAt = now();
+        if (!signal.aborted) for (const news of drainNews(context.store)) this.tell(news);
+      });
+    } catch (error) {
+      const isFirst = this.failedAt === -Infinity;
+      this.failedAt = now();
+      if (isFirst && !signal.aborted) this.tell(`Sync failed. ${explain(error)}`);
+    }
+  }
+}

@@ -1,0 +1,27 @@
+// What has changed in the store since a sync. The journal tells, so that the cost follows the change.
+import type { Entry, Store, View } from "@pi-docket/storage";
+import type { Cursor, Progress } from "./files";
+import type { Route } from "./route";
+
+/** Sharing a project, or ending that, changes which todos travel though no todo has changed. */
+export const cursorAt = (store: Store, view: View, route: Route): Cursor => ({
+  seq: view.seq,
+  epoch: JSON.stringify([store.epoch(), route.shared]),
+});
+
+/** The transactions after `since`, or nothing when they are not all that has happened. */
+export function entriesSince(view: View, now: Cursor, since: Cursor | undefined): Entry[] | undefined {
+  if (since?.epoch !== now.epoch) return undefined;
+  const entries = [...view.entriesAfter(since.seq)];
+  return entries.length === now.seq - since.seq ? entries : undefined;
+}
+
+/** The todos that may differ from the base, or nothing when any may. */
+export function changedIds(view: View, now: Cursor, { cursor, owed }: Progress): Set<string> | undefined {
+  const entries = entriesSince(view, now, cursor);
+  const ids = entries?.flatMap(({ changes, destroyed = [] }) => [
+    ...destroyed,
+    ...changes.filter((change) => change.in !== "projects").map(({ key }) => key),
+  ]);
+  return ids && new Set([...owed, ...ids]);
+}

@@ -1,0 +1,64 @@
+import { cpSync, renameSync } from "node:fs";
+import { HOUR } from "@pi-docket/domain";
+import { bareRemote, scratch, tipOf } from "@pi-docket/e2e";
+import { machine, pair, pass, syncAll } from "../test/support";
+import { SessionSync, takeNews } from ".";
+
+test("four machines that race for three todos get three different ones", async () => {
+  const remote = bareRemote();
+  const machines = [machine(), machine(), machine(), machine()];
+  for (const title of ["One", "Two", "Three"]) machines[0].add({ title });
+  for (const one of machines) await one.init(remote);
+  const claims = await Promise.all(machines.map((one) => one.claimNext()));
+  expect(claims.map(({ result }) => result?.title).sort()).toEqual(["One", "Three", "Two", undefined]);
+  expect(claims.flatMap(({ unconfirmed }) => unconfirmed ?? [])).toEqual([]);
+  expect(machines.flatMap(({ context }) => takeNews(context))).toEqual([]);
+});
+
+test("of two starts of one todo, on a store and its copy, one is refused", async () => {
+  const { x, id } = await pair();
+  const copy = machine({ dir: scratch() });
+  cpSync(x.dir, copy.dir, { recursive: true });
+  const results = await Promise.allSettled([x.claim(id), copy.claim(id)]);
+  expect(results.map(({ reason }) => reason?.code).sort()).toEqual(["CLAIMED", undefined]);
+});
+
+test("out of reach the claim is made here, and its loser is told at the next sync", async () => {
+  const { x, y, id, remote } = await pair();
+  await x.as("ann").claimNext();
+  renameSync(remote, `${remote}.away`);
+  expect(await y.as("bob").claimNext()).toMatchObject({
+    result: { id, owner: "bob" },
+    unconfirmed: expect.stringContaining("on this machine only"),
+  });
+  renameSync(`${remote}.away`, remote);
+  expect((await y.sync()).news).toEqual([expect.stringMatching(/is held by ann on \S+, so the claim of bob here has ended/)]);
+  await x.sync();
+  expect(x.get(id)).toMatchObject({ owner: "ann", notes: "" });
+  expect(x.get(id)).not.toHaveProperty("ownerMachine");
+});
+
+test("a session's claim holds on another machine for two hours after its last synced sign of life", async () => {
+  const { x, y, id, remote } = await pair();
+  let activeAt = pass(0);
+  const presence = () => ({ agent: () => ({ name: "pi@main", activeAt }), holderOf: ({ owner }) => owner });
+  const agent = machine({ dir: x.dir, actor: "session-1", presence });
+  const session = new SessionSync(agent.context, () => {});
+  await agent.claimNext();
+  activeAt = pass(1.5 * HOUR);
+  await session.tick();
+
+  const tip = tipOf(remote);
+  pass(1.5 * HOUR);
+  await session.tick();
+  expect(tipOf(remote)).toBe(tip);
+  expect((await y.claimNext()).result).toBeUndefined();
+  expect(() => y.as("session-1").start(id)).toThrow(/held by pi@main on /);
+  expect(y.as("session-1").release()).toEqual([]);
+  expect(agent.undo().op).toBe("next");
+  agent.start(id);
+  await syncAll(x, y);
+
+  pass(2.1 * HOUR);
+  expect((await y.claimNext()).result).toMatchObject({ id, owner: "user" });
+});

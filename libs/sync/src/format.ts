@@ -1,0 +1,124 @@
+// What the branch holds: docket.json, and one line for each todo in up to 256 files.
+import { hash } from "node:crypto";
+import * as Type from "@sinclair/typebox";
+import { Check } from "@sinclair/typebox/value";
+import { byteLength, isObject, quoted, readTodo, type Todo, TodoError } from "@pi-docket/domain";
+import { tryParse } from "@pi-docket/storage";
+
+export const MANIFEST = "docket.json";
+export const MAX_FILE_BYTES = 16 << 20;
+export const MAX_BRANCH_BYTES = 256 << 20;
+const MAX_LINE_BYTES = 1 << 20;
+const MAX_DEPTH = 20;
+const VERSION = 1;
+const NO_TIME = new Date(0).toISOString();
+
+const manifestSchema = () =>
+  Type.Object({
+    docket: Type.Literal(VERSION),
+    holds: Type.Union([Type.Literal("backlog"), Type.Literal("project")]),
+    /** For each machine, a number that grows with each of its pushes. */
+    pushes: Type.Record(Type.String(), Type.Integer({ minimum: 0, maximum: 2 ** 52 })),
+    /** For each repository, the name of its project. */
+    projects: Type.Optional(Type.Record(Type.String(), Type.String())),
+    /** For each machine, the projects that it sends through a shared remote instead. */
+    shared: Type.Optional(Type.Record(Type.String(), Type.Array(Type.String()))),
+  });
+
+export type Manifest = Type.Static<ReturnType<typeof manifestSchema>>;
+
+/** All that is left of a todo after a hard prune. The time tells it from a later todo with the same id. */
+export interface Tombstone {
+  id: string;
+  createdAt: string;
+  destroyed: true;
+}
+
+export type Item = Todo | Tombstone;
+
+export const isTombstone = (item: Item | undefined): item is Tombstone => item !== undefined && !("title" in item);
+
+export const tombstoneOf = ({ id, createdAt }: Item): Tombstone => ({ id, createdAt, destroyed: true });
+
+export const isPagePath = (path: string): boolean => /^todos\/[0-9a-f]{2}\.jsonl$/.test(path);
+
+export const pathFor = (id: string): string => `todos/${hash("sha256", id).slice(0, 2)}.jsonl`;
+
+export const emptyManifest = (holds: Manifest["holds"]): Manifest => ({ docket: VERSION, holds, pushes: {} });
+
+export function readManifest(text: string, holds: Manifest["holds"]): Manifest {
+  const manifest = tryParse(text.trim());
+  if (isObject(manifest) && Number(manifest.docket) > VERSION)
+    throw new TodoError("VERSION", `It has format ${quoted(manifest.docket)}, from a newer Docket. Update Docket here.`);
+  if (!Check(manifestSchema(), manifest)) throw new TodoError("SYNC", `Its ${MANIFEST} is not one that Docket wrote.`);
+  if (manifest.holds === holds) return manifest;
+  throw new TodoError(
+    "SYNC",
+    holds === "backlog"
+      ? "It holds a team's project, and would show them your whole backlog. Join it with share, in its repository."
+      : "It holds someone's whole backlog, not one project. Name another branch with --branch.",
+  );
+}
+
+const hasEveryPush = (one: Manifest, other: Manifest) =>
+  Object.entries(other.pushes).every(([machine, number]) => (one.pushes[machine] ?? 0) >= number);
+
+/**
+ * Whether the branch has gone on from `previous`, was set back, or has gone another way.
+ * Git's history cannot tell, since a hard prune rewrites it.
+ */
+export function standingOf(now: Manifest, previous: Manifest): "ahead" | "behind" | "apart" {
+  if (hasEveryPush(now, previous)) return "ahead";
+  return hasEveryPush(previous, now) ? "behind" : "apart";
+}
+
+/** One file of todos. */
+export interface Page {
+  lines: Map<string, { item: Item; text: string }>;
+  /** The lines that are not taken in. They stay in the file as they are. */
+  rejects: { text: string; number: number; reason: string }[];
+}
+
+const isDeeperThan = (depth: number, value: unknown): boolean =>
+  typeof value === "object" &&
+  value !== null &&
+  (depth === 0 || Object.values(value).some((inner) => isDeeperThan(depth - 1, inner)));
+
+export const isOversized = (line: string, value: unknown): boolean =>
+  byteLength(line) > MAX_LINE_BYTES || isDeeperThan(MAX_DEPTH, value);
+
+/** The line's item, or why it has none. */
+function readLine(line: string, path: string, holds: Manifest["holds"]): Item | string {
+  const record = tryParse(line);
+  if (!isObject(record) || typeof record.id !== "string") return "it is not a todo";
+  const { id, createdAt } = record;
+  if (isOversized(line, record)) return `${quoted(id)} is too large`;
+  if (pathFor(id) !== path) return `${quoted(id)} belongs in ${pathFor(id)}`;
+  if (record.destroyed === true && !("title" in record) && typeof createdAt === "string")
+    return { id, createdAt, destroyed: true };
+  if (holds === "project" && record.project) return `${quoted(id)} names a project of its own`;
+  const todo = readTodo(holds === "project" ? { ...record, project: "" } : record, NO_TIME);
+  return todo?.id === id ? todo : `${quoted(id)} has a field that cannot be read`;
+}
+
+export function readPage(content: string, path: string, holds: Manifest["holds"]): Page {
+  const page: Page = { lines: new Map(), rejects: [] };
+  content.split("\n").forEach((line, index) => {
+    const text = line.trim();
+    if (!text) return;
+    const item = readLine(text, path, holds);
+    const reject = (reason: string) => page.rejects.push({ text, number: index + 1, reason });
+    if (typeof item === "string") reject(item);
+    else if (page.lines.has(item.id)) reject(`${quoted(item.id)} is there twice`);
+    else page.lines.set(item.id, { item, text });
+  });
+  return page;
+}
+
+/** The file with new lines for some ids. A rejected line with one of those ids goes, since it may hold destroyed text. */
+export function pageText({ lines, rejects }: Page, written: ReadonlyMap<string, string>): string {
+  const ids = [...new Set([...lines.keys(), ...written.keys()])].sort();
+  const isReplaced = (text: string) => written.has(String(tryParse(/"id"\s*:\s*("[^"]*")/.exec(text)?.[1] ?? "")));
+  const kept = rejects.map(({ text }) => text).filter((text) => !isReplaced(text));
+  return `${[...ids.map((id) => written.get(id) ?? lines.get(id)?.text), ...kept].join("\n")}\n`;
+}

@@ -1,0 +1,150 @@
+// One round with one remote: fetch, take in, send. A push that comes second fetches again and repeats.
+import { setTimeout as pause } from "node:timers/promises";
+import { byteLength, explain, groupBy, plural, TodoError } from "@pi-docket/domain";
+import { assertFits, sizesOf } from "./branch";
+import type { Connection } from "./connection";
+import { isTombstone, MANIFEST, type Page, pageText, pathFor } from "./format";
+import { MirrorError } from "./mirror";
+import { type Parcel, receive, resumeReceiving } from "./receive";
+import { lineFor } from "./route";
+
+const MAX_PUSHES = 25;
+const MAX_COMMITS = 100;
+const LARGE = 1000;
+const NO_PAGE: Page = { lines: new Map(), rejects: [] };
+
+/** How git says that another push was under way. */
+const IS_RACE = /stale info|cannot lock ref|failed to (update|lock)|incorrect old value/;
+
+export interface RoundOptions {
+  /** Uses the network only if there is something to send. */
+  onlyToSend?: boolean;
+  /** Asks again of a remote that refused a rewritten history. */
+  retriesRewrite?: boolean;
+}
+
+/** The branch's tip. It also settles whether a push that gave no answer has landed. */
+async function fetch({ mirror, reader, progress, machine }: Connection): Promise<string | undefined> {
+  const tip = await mirror.fetch();
+  const { sending } = progress;
+  if (sending && (await reader.read(tip)).manifest.pushes[machine] === sending.number)
+    Object.assign(progress, sending.then);
+  progress.sending = undefined;
+  return tip;
+}
+
+function filesOf({ onto, items, route }: Parcel, machine: string): Map<string, string> {
+  const files = new Map<string, string>();
+  for (const [path, group] of groupBy(items, ({ id }) => [pathFor(id)])) {
+    const lines = new Map(group.map((item) => [item.id, lineFor(item, route, machine)]));
+    files.set(path, pageText(onto.pages.get(path) ?? NO_PAGE, lines));
+  }
+  return files;
+}
+
+/** Commits the parcel and pushes it. Returns the remote's refusal, if there is one. */
+async function send(connection: Connection, parcel: Parcel, isRoot: boolean): Promise<string | undefined> {
+  const { mirror, reader, progress, machine, remote, context } = connection;
+  const { onto, items } = parcel;
+  if (items.length >= LARGE) connection.options.onProgress?.(`Sending ${plural(items.length, "todo")}…`);
+  // The step is random, so that no two commits are the same, even from two clones of one disk.
+  const number = (progress.pushes[machine] ?? 0) + 1 + Math.floor(Math.random() * 1e6);
+  const pushes = { ...progress.pushes, [machine]: number };
+  const files = filesOf(parcel, machine).set(MANIFEST, `${JSON.stringify({ ...parcel.manifest, pushes }, null, 2)}\n`);
+  const sizes = sizesOf(await reader.list(onto.commit));
+  for (const [path, text] of files) sizes.set(path, byteLength(text));
+  assertFits(sizes);
+
+  const message = `Sync ${plural(items.length, "todo")} from ${machine}\n`;
+  const { author } = remote;
+  const commit = await mirror.commit({ parent: onto.commit, isRoot, author, at: context.clock(), message, files });
+  const destroys = items.some(isTombstone);
+  const then = {
+    base: commit,
+    cursor: progress.cursor,
+    owed: [],
+    tombstones: [],
+    mirrorHasDestroyed: progress.mirrorHasDestroyed || destroys,
+    historyHasDestroyed: !isRoot && (progress.historyHasDestroyed || destroys),
+  };
+  connection.save({ pushes, commits: progress.commits + 1, sending: { number, then } });
+  const refusal = await mirror.push(commit, onto.commit);
+  if (refusal) return refusal;
+  Object.assign(progress, then, { sending: undefined });
+  connection.sent += items.length;
+  if (destroys && !isRoot) progress.news.push(HISTORY_REMAINS);
+  return undefined;
+}
+
+export const HISTORY_REMAINS =
+  "The remote refused a rewritten history. The destroyed todos go from every machine, but their text remains in the branch's earlier commits. Allow force pushes to the branch, and sync again.";
+
+async function exchange(connection: Connection, { onlyToSend, retriesRewrite }: RoundOptions): Promise<boolean> {
+  const { mirror, progress, options } = connection;
+  await mirror.open();
+  await resumeReceiving(connection);
+  const isFirst = progress.base === undefined;
+  // A push succeeds only if nothing has arrived, so one with something to send needs no fetch before it.
+  let parcel = isFirst || progress.sending || progress.error ? undefined : await receive(connection, progress.base);
+  if (parcel?.isEmpty && onlyToSend) return false;
+  if (!parcel || parcel.isEmpty) {
+    const tip = await fetch(connection);
+    if (isFirst && tip) options.onProgress?.("Merging…");
+    if (!parcel || tip !== progress.base) parcel = await receive(connection, tip);
+  }
+
+  let mayRewrite = true;
+  for (let pushes = 1; ; pushes++) {
+    const isRewriteDue = parcel.items.some(isTombstone) || Boolean(retriesRewrite && progress.historyHasDestroyed);
+    const isRoot: boolean = mayRewrite && isRewriteDue;
+    if (parcel.isEmpty && !isRoot) return true;
+    const refusal = await send(connection, parcel, isRoot);
+    if (!refusal) return true;
+
+    if (IS_RACE.test(refusal)) await pause(Math.random() * 15 * pushes);
+    const tip = await fetch(connection);
+    const isRefused = tip === parcel.onto.commit && !(IS_RACE.test(refusal) && pushes < 5);
+    parcel = await receive(connection, tip);
+    if (isRefused && isRoot) mayRewrite = false;
+    else if (isRefused || pushes === MAX_PUSHES) throw new TodoError("SYNC", `The push was refused: ${refusal}`);
+  }
+}
+
+/** Cuts the mirror down to the base, when it has grown or holds the text of a destroyed todo. */
+async function tidy(connection: Connection): Promise<void> {
+  const { progress, mirror } = connection;
+  const isDue = progress.mirrorHasDestroyed || progress.commits >= MAX_COMMITS;
+  if (!isDue || !progress.base || progress.sending || progress.receiving) return;
+  await mirror.keepOnly(progress.base);
+  connection.save({ commits: 0, mirrorHasDestroyed: false });
+}
+
+/** Counts what is unsent, with no network. */
+export async function countUnsent(connection: Connection): Promise<void> {
+  await connection.mirror.open();
+  await resumeReceiving(connection);
+  await receive(connection, connection.progress.base);
+}
+
+/** Runs a round, and records how it went. */
+export async function runRound(connection: Connection, options: RoundOptions = {}): Promise<void> {
+  const { progress, context } = connection;
+  const { signal } = connection.options;
+  const ignore = () => undefined;
+  try {
+    const hasReached = await exchange(connection, options).catch((error: unknown) => {
+      if (!(error instanceof MirrorError)) throw error;
+      connection.forgetBranch();
+      return exchange(connection, options);
+    });
+    if (hasReached) Object.assign(progress, { syncedAt: context.clock().toISOString(), error: undefined });
+  } catch (error) {
+    const isCalledOff = signal?.aborted && !(error instanceof TodoError);
+    const isTold = progress.error?.isTold ?? false;
+    if (!isCalledOff) progress.error = { text: explain(error), at: context.clock().toISOString(), isTold };
+    await countUnsent(connection).catch(ignore);
+  }
+  // The record comes first, since the old base does not survive the tidying. If that fails, it is still due.
+  connection.save();
+  await tidy(connection).catch(ignore);
+}
