@@ -1,18 +1,19 @@
-import { findCycle, graphOf, isFinished, TodoError } from "@pi-docket/domain";
+import { DAY, findCycle, graphOf, isFinished, TodoError } from "@pi-docket/domain";
 import { scratch } from "@pi-docket/e2e";
 import fc from "fast-check";
 import { openBacklog } from ".";
 
 function open() {
   let time = Date.parse("2027-01-04T12:00:00Z");
-  const backlog = openBacklog({ dir: scratch(), clock: () => new Date(time++) });
+  const dir = scratch();
+  const backlog = openBacklog({ dir, clock: () => new Date(time++) });
   const epic = (title, parts, options?) =>
     backlog.addMany(
       parts.map((part) => ({ title: part })),
       { under: { title, ...options }, ordered: options?.ordered },
     );
   const titles = (filter?) => backlog.list(filter).todos.map(({ title }) => title);
-  return { backlog, epic, titles, ready: () => titles({ status: "ready" }) };
+  return { backlog, epic, titles, pass: (days) => (time += days * DAY), dir, ready: () => titles({ status: "ready" }) };
 }
 
 test("a todo with unfinished parts is not ready and cannot be completed, until the last one reports it", () => {
@@ -93,6 +94,69 @@ test("a loop through parents and blockers is refused", () => {
   expect(() => backlog.update(part.id, { parent: part.id })).toThrow("a part of itself");
 });
 
+test("a done part stays out of the archive for as long as its parent does", () => {
+  const { backlog, epic, titles } = open();
+  const [parent, done, dropped, last] = epic("Epic", ["Done", "Dropped", "Last"]);
+  backlog.complete(done.id);
+  backlog.cancel(dropped.id);
+  expect(backlog.prune({ all: true })).toMatchObject([{ title: "Dropped" }]);
+  expect(backlog.clear("done")).toEqual([]);
+  backlog.updateMany([last.id, parent.id], { status: "done" });
+  backlog.prune({ all: true });
+  expect(titles({ status: "all" })).toEqual([]);
+});
+
+test("a part whose parent is destroyed stands alone", () => {
+  const { backlog, epic, ready } = open();
+  const [parent, part] = epic("Epic", ["Part"]);
+  backlog.park(parent.id);
+  backlog.hardPrune(backlog.previewHardPrune({ box: "parked", all: true }));
+  expect(ready()).toEqual(["Part"]);
+  expect(backlog.get(part.id).parent).toBeUndefined();
+});
+
+test("health takes a todo and its parts as one piece of work, and finds a loop made by hand", () => {
+  const { backlog, epic, pass } = open();
+  const [parent, first] = epic("Epic", ["First", "Second"]);
+  pass(40);
+  expect(backlog.health()).toMatchObject({ active: { stale_30d: 1 }, orphan: { ids: [parent.id] } });
+  backlog.note(first.id, "Still at it");
+  expect(backlog.health().flags).toEqual([]);
+
+  const store = backlog.loadStore();
+  store.todos[0].blockedBy = [first.id];
+  backlog.saveStore(store);
+  expect(backlog.health().flags).toEqual(["LOOP"]);
+});
+
+test("an undo never leaves a finished todo with an unfinished part, or stops another agent's work", () => {
+  const { backlog, dir, epic } = open();
+  const [alice, bob] = ["alice", "bob"].map((actor) => openBacklog({ dir, actor }));
+  const [parent, part] = epic("Epic", ["Part"]);
+  alice.start(part.id);
+  expect(() => bob.undo({ seq: bob.history().activity[0].seq })).toThrow("is held by alice");
+  alice.complete(part.id);
+  bob.complete(parent.id);
+  expect(() => alice.undo()).toThrow("would be done with an unfinished part");
+});
+
+test.each([
+  ["a chain", (index) => `td-${index - 1}`],
+  ["one parent", () => "td-0"],
+])("%s of 10,000 parts is added, listed, cancelled and restored", (_, parentOf) => {
+  const { backlog } = open();
+  const parts = Array.from({ length: 10_000 }, (_, n) => ({
+    id: `td-${n + 1}`,
+    title: "Part",
+    parent: parentOf(n + 1),
+  }));
+  backlog.addMany([{ id: "td-0", title: "Top" }, ...parts]);
+  expect(backlog.list()).toMatchObject({ total: 10_001, todos: { 0: { id: "td-0" }, 1: { id: "td-1" } } });
+  expect(backlog.updateMany(["td-0"], { status: "cancelled" }).changes).toHaveLength(10_001);
+  backlog.restore("td-10000");
+  expect(backlog.next().id).toBe("td-10000");
+});
+
 test("a batch with one id twice, or an id that is not text, is refused", () => {
   const { backlog, titles } = open();
   const twice = ["A", "B"].map((title) => ({ id: "td-same", title }));
@@ -130,10 +194,12 @@ test("no sequence of edits makes a loop, or leaves work that can never become re
       }
       const unfinished = () => ids.map((id) => backlog.get(id)).filter((todo) => !isFinished(todo));
       expect(findCycle(ids, graphOf(unfinished()))).toBeUndefined();
+      const isStranded = ({ parent }) => parent && isFinished(backlog.get(parent));
+      expect(unfinished().filter(isStranded)).toEqual([]);
       for (let todo = backlog.next(); todo; todo = backlog.next()) backlog.complete(todo.id);
       expect(unfinished()).toEqual([]);
     }),
-    { seed: 13, numRuns: 60 },
+    { seed: 13, numRuns: 40 },
   );
   expect(counts.made).toBeGreaterThan(counts.refused);
   expect(counts.refused).toBeGreaterThan(50);

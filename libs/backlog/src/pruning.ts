@@ -1,5 +1,6 @@
-import { applyUpdate, isFinished, parseWord, type Status, STATUSES, type Todo } from "@pi-docket/domain";
+import { applyUpdate, isFinished, parseWord, type Status, STATUSES, type Todo, withoutUnused } from "@pi-docket/domain";
 import {
+  archivedTogether,
   type HardPruneInput,
   hardPruneScope,
   type HardPruneScope,
@@ -8,7 +9,7 @@ import {
   selectForPrune,
 } from "@pi-docket/policy";
 import type { View } from "@pi-docket/storage";
-import { change, type Context, requireConfig, type Work } from "./context";
+import { change, type Context, read, requireConfig, type Work } from "./context";
 import { archivedTodos, archiveTodo } from "./lookup";
 
 export interface DryRun {
@@ -26,8 +27,8 @@ function retireSome(
   { dryRun }: DryRun,
   select: (live: readonly Todo[], now: Date) => Todo[],
 ): Todo[] {
-  if (dryRun) return context.store.read(({ live }) => select(live.all(), context.clock()));
-  return change(context, op, (work) => select(work.tx.live.all(), work.now).map((todo) => retire(work, todo)));
+  if (dryRun) return read(context, ({ live }, now) => select(live.all(), now));
+  return change(context, op, (work) => select(work.view.live.all(), work.now).map((todo) => retire(work, todo)));
 }
 
 /** Moves finished todos that are old enough to the archive. */
@@ -39,7 +40,12 @@ export function prune(context: Context, options: PruneScope & DryRun = {}): Todo
 /** Moves every live todo with the status to the archive. */
 export function clear(context: Context, status: Status = "done", options: DryRun = {}): Todo[] {
   const wanted = parseWord("status", status, STATUSES);
-  return retireSome(context, "clear", options, (live) => live.filter((todo) => todo.status === wanted));
+  return retireSome(context, "clear", options, (live) =>
+    archivedTogether(
+      live.filter((todo) => todo.status === wanted),
+      live,
+    ),
+  );
 }
 
 export interface HardPruned {
@@ -56,15 +62,20 @@ const inScope = (view: View, scope: HardPruneScope, now: Date) =>
 /** What a hard prune would destroy. */
 export function previewHardPrune(context: Context, input: HardPruneInput = {}): HardPruned {
   const scope = hardPruneScope(input, requireConfig(context));
-  return { scope, todos: context.store.read((view) => inScope(view, scope, context.clock())), unclean: [] };
+  return { scope, todos: read(context, (view, now) => inScope(view, scope, now)), unclean: [] };
 }
 
 /** Destroys for good the todos of a preview that are still in its scope, and never one that the preview did not show. */
 export function hardPrune(context: Context, { scope, todos: previewed }: HardPruned): HardPruned {
   const ids = new Set(previewed.map(({ id }) => id));
-  const { tx, todos } = change(context, "hard prune", ({ tx, now }) => {
-    const todos = inScope(tx, scope, now).filter(({ id }) => ids.has(id));
-    for (const { id } of todos) tx.destroy(id);
+  const { tx, todos } = change(context, "hard prune", ({ tx, view, now }) => {
+    const todos = inScope(view, scope, now).filter(({ id }) => ids.has(id));
+    const gone = new Set(todos.map(({ id }) => id));
+    for (const id of gone) tx.destroy(id);
+    for (const todo of tx.live.referringTo([...gone])) {
+      // A part whose parent is gone stands alone.
+      if (gone.has(todo.parent ?? "")) tx.live.put(withoutUnused({ ...todo, parent: undefined }));
+    }
     return { tx, todos };
   });
   return { scope, todos, unclean: tx.unclean };

@@ -4,9 +4,14 @@ import {
   applyUpdate,
   asCount,
   assertNoCycle,
+  isAgent,
   isFinished,
   linksOf,
   oneLine,
+  otherHolder,
+  ownerName,
+  parentOf,
+  partsOf,
   type Todo,
   TodoError,
   released,
@@ -80,6 +85,9 @@ function reverse(work: Work, edit: Change, isCancelled: boolean, refuse: Refuse)
   // A session that has ended has released its claims, and that is no reason to refuse.
   const wasReleased = edit.after?.owner !== undefined && isUnchanged(current, released(edit.after));
   if (!wasReleased && !isUnchanged(current, edit.after)) throw changedSince();
+  const holder = current && isAgent(work.actor) && otherHolder(current, work);
+  if (holder && isAgent(holder) && edit.before?.owner !== current.owner)
+    throw refuse(`${oneLine(edit.key)} is held by ${ownerName(current)}`);
   if (edit.before) rows.put(wasReleased ? released(edit.before) : edit.before);
   else if (current && isCancelled) rows.put(applyUpdate(current, { status: "cancelled" }, work));
   else rows.remove(edit.key);
@@ -97,6 +105,20 @@ function assertLinksHold({ tx }: Work, { todos }: Activity, refuse: Refuse): voi
   );
 }
 
+/** A finished todo has no unfinished part, and an undo may not be what gives it one. */
+function assertPartsHold({ tx }: Work, { todos }: Activity, refuse: Refuse): void {
+  const graph = storedGraph(tx);
+  for (const { id, before, after } of todos) {
+    const todo = graph.get(id);
+    const isSamePlace = before?.parent === after?.parent && before?.status === after?.status;
+    if (!todo || isSamePlace) continue;
+    const part = isFinished(todo) ? partsOf(id, graph).find((each) => !isFinished(each)) : todo;
+    const parent = part && parentOf(part, graph);
+    if (parent && isFinished(parent))
+      throw refuse(`${oneLine(parent.id)} would be ${parent.status} with an unfinished part, ${oneLine(part.id)}`);
+  }
+}
+
 function reverseEntry(work: Work, entry: Entry): Activity {
   const activity = activityOf(entry);
   const refuse: Refuse = (reason) => new TodoError("UNDO", `Cannot undo ${activityHeading(activity)}: ${reason}.`);
@@ -111,6 +133,7 @@ function reverseEntry(work: Work, entry: Entry): Activity {
   }
   for (const edit of entry.changes) reverse(work, edit, cancelled.has(edit.key), refuse);
   assertLinksHold(work, activity, refuse);
+  assertPartsHold(work, activity, refuse);
   work.tx.removal = "undone";
   work.tx.notes.undoes = entry.seq;
   return activity;

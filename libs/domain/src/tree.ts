@@ -19,8 +19,13 @@ export interface Tree {
   depths: ReadonlyMap<string, number>;
 }
 
+/** Finds a todo's topmost ancestor, or the todo itself. */
+export const rootIn = remember((graph: Graph<Todo>) =>
+  inherited(graph, (todo, root: Todo | undefined) => root ?? todo),
+);
+
 function arrange(sorted: readonly Todo[], graph: Graph<Todo>): Tree {
-  const rootOf = inherited(graph, (todo, root: Todo | undefined) => root ?? todo);
+  const rootOf = rootIn(graph);
   const listed = new Set<Todo>();
   const depths = new Map<string, number>();
   for (const first of sorted) {

@@ -1,4 +1,4 @@
-import { type Command, type Config, daysAgo, operands, plural, quoted } from "@pi-docket/domain";
+import { type Command, type Config, daysAgo, label, listSome, operands, plural, quoted } from "@pi-docket/domain";
 import type { ProjectRow } from "@pi-docket/registry";
 import { hardPruneCommand } from "./hard-prune";
 import type { HealthReport } from "./health";
@@ -12,6 +12,7 @@ export type HealthFlag =
   | "ARCHIVE_LARGE"
   | "ARCHIVE_OLD"
   | "NOTES_OVER"
+  | "LOOP"
   | "PROJECT_OVER"
   | "PROJECT_LARGE"
   | "PROJECT_STALE"
@@ -29,6 +30,8 @@ interface Measures extends Pick<HealthReport, "active" | "parked" | "archive" | 
   /** The id of the longest untouched todo of each stale kind. */
   oldest: { open?: string; parked?: string; orphan?: string };
   rows: ProjectRow[];
+  /** The ids on a loop of parents and blockers. */
+  loop?: string[];
 }
 
 type Rule = [flag: HealthFlag, isRaised: boolean, text: string, command: Command];
@@ -37,7 +40,7 @@ const raised = (rules: Rule[]): Finding[] =>
   rules.filter(([, isRaised]) => isRaised).map(([flag, , text, command]) => ({ flag, text, command }));
 
 function storeRules(
-  { active, parked, archive, notesBytes, orphan, oldest }: Measures,
+  { active, parked, archive, notesBytes, orphan, oldest, loop = [] }: Measures,
   { health, reap }: Config,
 ): Rule[] {
   const activeCount = active.open + active.in_progress;
@@ -92,12 +95,19 @@ function storeRules(
       `The largest notes take ${notesBytes.max} bytes, over ${health.maxNotesBytes}: shorten them.`,
       on("show", notesBytes.maxId),
     ],
+    [
+      "LOOP",
+      loop.length > 0,
+      `These wait for each other, and can never be ready: ${listSome(loop.slice(1), 10, label)}. Remove a blocker or a parent.`,
+      on("show", loop[0]),
+    ],
   ];
 }
 
 function projectRules(row: ProjectRow, { health }: Config, staleBefore: string): Rule[] {
   const { name, open, lastUpdated, near = "" } = row;
-  const [project, list] = [quoted(name), ["list", `--project=${name}`]];
+  const project = quoted(name);
+  const list = ["list", `--project=${name}`];
   return [
     [
       "PROJECT_OVER",

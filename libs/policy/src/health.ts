@@ -5,7 +5,12 @@ import {
   type Config,
   DAY,
   daysAgo,
+  findCycle,
+  graphOf,
   isFinished,
+  parentOf,
+  rootIn,
+  type Status,
   type Todo,
 } from "@pi-docket/domain";
 import { type ProjectRow, projectsOverview, type ProjectState } from "@pi-docket/registry";
@@ -46,15 +51,40 @@ const oldestOf = (todos: readonly Todo[]) =>
     undefined,
   );
 
+/** The todos that are no part of another, each as last touched when it or any of its parts was. */
+function wholes(live: readonly Todo[]): readonly Todo[] {
+  const parts = live.filter(({ parent }) => parent !== undefined);
+  if (parts.length === 0) return live;
+  const graph = graphOf(live);
+  const rootOf = rootIn(graph);
+  const touched = new Map<Todo, string>();
+  for (const part of parts) {
+    const root = rootOf(part);
+    if (part.updatedAt > (touched.get(root) ?? root.updatedAt)) touched.set(root, part.updatedAt);
+  }
+  const roots = live.filter((todo) => !parentOf(todo, graph));
+  return roots.map((todo) => (touched.has(todo) ? { ...todo, updatedAt: touched.get(todo) as string } : todo));
+}
+
+/** Only an edit by hand can make one. */
+function loopAmong(unfinished: readonly Todo[]): string[] | undefined {
+  const linked = unfinished.filter(({ blockedBy, parent }) => blockedBy ?? parent).map(({ id }) => id);
+  return linked.length > 0 ? findCycle(linked, graphOf(unfinished)) : undefined;
+}
+
 export function healthReport(state: HealthState, config: Config, now: Date): HealthReport {
   const { health } = config;
   const unfinished = state.live.filter((todo) => !isFinished(todo));
   const open = unfinished.filter(({ status }) => status === "open");
   const parked = unfinished.filter(({ status }) => status === "parked");
-  const untouched = (todos: Todo[], days: number, cutoff = daysAgo(days, now)) =>
-    todos.filter(({ updatedAt }) => updatedAt < cutoff);
-  const [staleOpen, staleParked] = [untouched(open, health.activeStaleDays), untouched(parked, health.parkedStaleDays)];
-  const orphans = unfinished.filter(orphanTest(config, now));
+  const aging = wholes(state.live);
+  function untouched(status: Status, days: number): Todo[] {
+    const cutoff = daysAgo(days, now);
+    return aging.filter((todo) => todo.status === status && todo.updatedAt < cutoff);
+  }
+  const staleOpen = untouched("open", health.activeStaleDays);
+  const staleParked = untouched("parked", health.parkedStaleDays);
+  const orphans = aging.filter(orphanTest(config, now));
   const oldestOrphan = oldestOf(orphans);
   const { rows, noProject } = projectsOverview(state);
 
@@ -78,7 +108,7 @@ export function healthReport(state: HealthState, config: Config, now: Date): Hea
     noProject: { open: noProject.open },
   };
   const oldest = { open: oldestOf(staleOpen)?.id, parked: oldestOf(staleParked)?.id, orphan: oldestOrphan?.id };
-  const suggestions = findingsOf({ ...counts, oldest, rows }, config, now);
+  const suggestions = findingsOf({ ...counts, oldest, rows, loop: loopAmong(unfinished) }, config, now);
   const projectFlags = new Map<string | undefined, HealthFlag[]>();
   for (const { project, flag } of suggestions) projectFlags.set(project, [...(projectFlags.get(project) ?? []), flag]);
   return {

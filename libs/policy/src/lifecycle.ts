@@ -1,4 +1,18 @@
-import { asDays, closedTime, type Config, daysAgo, isActive, isWoken, type Status, type Todo } from "@pi-docket/domain";
+import {
+  asDays,
+  closedTime,
+  type Config,
+  daysAgo,
+  graphOf,
+  isActive,
+  isFinished,
+  isWoken,
+  parentOf,
+  partsOf,
+  reachable,
+  type Status,
+  type Todo,
+} from "@pi-docket/domain";
 
 export interface PruneScope {
   /** By default `prune.defaultAgeDays`. */
@@ -7,21 +21,35 @@ export interface PruneScope {
   all?: boolean;
 }
 
+/**
+ * What goes to the archive when `chosen` are to. A todo takes its parts along. A done part stays for as long as its
+ * parent does, which counts it.
+ */
+export function archivedTogether(chosen: readonly Todo[], live: readonly Todo[]): Todo[] {
+  if (chosen.length === 0) return [];
+  const graph = graphOf(live);
+  const leaders = chosen.filter((todo) => todo.status !== "done" || !parentOf(todo, graph));
+  // Only a merge or an edit by hand leaves unfinished work under a finished todo, and nobody asked to cancel that.
+  return reachable(leaders, (todo) => partsOf(todo.id, graph).filter((part) => isFinished(part) || !isFinished(todo)));
+}
+
 /** The finished todos that are old enough to move to the archive. */
 export function selectForPrune(live: readonly Todo[], { prune }: Config, now: Date, scope: PruneScope = {}): Todo[] {
   const cutoff = daysAgo(asDays("ageDays", scope.ageDays ?? prune.defaultAgeDays), now);
   const statuses: Status[] = prune.statuses;
-  return live.filter((todo) => statuses.includes(todo.status) && (scope.all || closedTime(todo) <= cutoff));
+  const old = live.filter((todo) => statuses.includes(todo.status) && (scope.all || closedTime(todo) <= cutoff));
+  return archivedTogether(old, live);
 }
 
 export const reapRule = ({ source }: Todo, { reap }: Config) =>
   Object.hasOwn(reap.policy, source) ? reap.policy[source] : undefined;
 
-/** The active todos that their source has abandoned. */
+/** The active todos that their source has abandoned. One that has parts is left to the person. */
 export function selectForReap(live: readonly Todo[], config: Config, now: Date): Todo[] {
   return live.filter((todo) => {
     const rule = reapRule(todo, config);
-    return rule && isActive(todo) && todo.updatedAt < daysAgo(rule.reapAfterDays, now);
+    const isAbandoned = rule && isActive(todo) && todo.updatedAt < daysAgo(rule.reapAfterDays, now);
+    return isAbandoned && partsOf(todo.id, graphOf(live)).length === 0;
   });
 }
 

@@ -6,8 +6,8 @@ import {
   isOwnedBy,
   LIMITS,
   listSome,
-  localDay,
   oneLine,
+  shortDateText,
   type Todo,
 } from "@pi-docket/domain";
 
@@ -43,8 +43,8 @@ export function remarks(todo: Todo, annotations: Annotations, { actor, now }: Re
   const ancestor = entryFor(annotations.waiting, todo);
   return [
     parts && parts.total > 0 && `${parts.done}/${parts.total} parts`,
-    todo.due && isActive(todo) && `${isOverdue(todo, now) ? "overdue since" : "due"} ${localDay(todo.due)}`,
-    todo.until && `until ${localDay(todo.until)}`,
+    todo.due && isActive(todo) && `${isOverdue(todo, now) ? "overdue since" : "due"} ${shortDateText(todo.due)}`,
+    todo.until && `until ${shortDateText(todo.until)}`,
     blockers.length > 0 && `⊘ blocked by ${listSome(blockers, 3, label)}`,
     ancestor && `waits with ${label(ancestor)}`,
     holder && !isOwnedBy(todo, actor) && `held by ${holder}`,
