@@ -1,16 +1,25 @@
-import { listSome, plural, type Project, type Todo } from "@pi-docket/domain";
+import type { FilePlace } from "@pi-docket/backlog";
+import { type FieldName, listSome, plural, type Project, type Todo } from "@pi-docket/domain";
 
 export type Fields = Record<string, unknown>;
 
-/** A todo on its way in. Its `id` is the one that it gets unless another todo holds it. */
+/** A todo on its way in. Its `id`, and the ids that it refers to, hold unless other todos have them. */
 export interface Arrival {
   todo: Todo & { origin?: string };
-  /** Stands for `blockedBy` in another tool's record. */
-  blockerOrigins?: string[];
-  /** Left out when the file does not say. */
-  isArchived?: boolean;
+  /** Other ids under which it may already be stored. */
+  formerIds?: string[];
   /** Whether a stored todo with this id is this todo, though its title and age may differ. */
   idIsProof?: boolean;
+  /** Whether it is known by its file, but came without one. It is then any stored todo of its origin. */
+  lacksFile?: boolean;
+  /** The fields that the file speaks of. By default all. */
+  stated?: readonly FieldName[];
+  /** The blockers that hold it back at its source, whether or not they come along. */
+  heldBy?: string[];
+  /** Left out when the file does not say. */
+  isArchived?: boolean;
+  /** A checklist's own todo, which is added only together with a part. */
+  isWrapper?: boolean;
 }
 
 /** What a file holds, in any format. */
@@ -22,26 +31,39 @@ export interface Batch {
 /** What every reader is given. */
 export interface Reading {
   now: string;
+  /** What messages call the input. */
+  name: string;
+  /** With the name that people know it by. */
+  file?: FilePlace & { name: string };
   /** The project that was asked for, for todos that name none. */
   project?: string;
   /** The current project, for formats whose files belong to one repository. */
   currentProject?: string;
+  /** Whether each item of a checklist waits for the one before. */
+  ordered?: boolean;
   warnings: Warnings;
 }
 
+/** The project of a file that belongs to one repository. */
+export const projectOfFile = ({ project, currentProject }: Reading): string => project ?? currentProject ?? "";
+
 /** What did not carry over as it was: one line for each kind, however many records it concerns. */
 export class Warnings {
-  private readonly kinds = new Map<string, Set<string>>();
+  private readonly subjects = new Map<string, Set<string>>();
+  private readonly counts = new Map<string, { count: number; noun: string }>();
 
   add(kind: string, subject: string): void {
-    this.kinds.set(kind, (this.kinds.get(kind) ?? new Set<string>()).add(subject));
+    this.subjects.set(kind, (this.subjects.get(kind) ?? new Set<string>()).add(subject));
   }
 
   count(kind: string, count: number, noun: string): void {
-    if (count > 0) this.add(kind, plural(count, noun));
+    if (count > 0) this.counts.set(kind, { count: count + (this.counts.get(kind)?.count ?? 0), noun });
   }
 
   lines(): string[] {
-    return [...this.kinds].map(([kind, subjects]) => `${kind}: ${listSome([...subjects], 10)}.`);
+    return [
+      ...[...this.subjects].map(([kind, subjects]) => `${kind}: ${listSome([...subjects], 10)}.`),
+      ...[...this.counts].map(([kind, { count, noun }]) => `${kind}: ${plural(count, noun)}.`),
+    ];
   }
 }

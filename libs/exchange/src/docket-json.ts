@@ -1,4 +1,7 @@
 import {
+  FIELDS,
+  isTodo,
+  oneLine,
   printableJson,
   type Project,
   quoted,
@@ -9,6 +12,7 @@ import {
   TodoError,
 } from "@pi-docket/domain";
 import type { Batch, Fields, Reading } from "./arrival";
+import { text } from "./readers/values";
 
 const VERSION = 3;
 
@@ -38,6 +42,11 @@ export function readOwnTodo(record: Fields, { now, project, warnings }: Reading)
     todo = rescueTodo(record, now) as Todo;
     warnings.add("Some values were not understood, and are kept in the notes, for", quoted(todo.title));
   }
+  // A whole record is ours, whatever else it holds. Any other may be a stranger's, whose keys we would misread.
+  const unknownKeys = isTodo(record)
+    ? []
+    : Object.keys(todo).filter((key) => !Object.hasOwn(FIELDS, key) && key !== "origin");
+  for (const key of unknownKeys) warnings.add("Keys that were not understood, and only --json shows", oneLine(key));
   return project && !todo.project ? { ...todo, project } : todo;
 }
 
@@ -51,14 +60,18 @@ function readProjects(entries: unknown, { now, warnings }: Reading): Project[] {
 
 /** An export, a `todo.json` or `todo-archive.json` of any version, or what a verb prints with `--json`. */
 export function readJson(records: Fields[], reading: Reading, { version, total, archived, projects }: Fields): Batch {
-  if (Number(version) > VERSION) {
+  if (Number(text(version)) > VERSION) {
     throw new TodoError(
       "VERSION",
       `The file is version ${quoted(version)}, and this Docket reads up to ${VERSION}. Upgrade Docket.`,
     );
   }
-  reading.warnings.count("Counted in the file's total, but not in the file", Number(total) - records.length, "todo");
-  const archivedIds = archived === undefined ? undefined : new Set([archived].flat().map((id) => String(id).trim()));
+  reading.warnings.count(
+    "Counted in the file's total, but not in the file",
+    Number(text(total)) - records.length,
+    "todo",
+  );
+  const archivedIds = archived === undefined ? undefined : new Set([archived].flat().map(text));
   const todos = records.map((record) => readOwnTodo(record, reading));
   return {
     arrivals: todos.map((todo) => ({ todo, isArchived: archivedIds?.has(todo.id) })),

@@ -1,13 +1,30 @@
 // Our own Markdown: a checklist under one heading for each project. Each item has one line of details, and its notes
 // in a code block, where nothing is markup.
-import { findWord, isFinished, oneLine, printable, STATUSES, type Todo } from "@pi-docket/domain";
+import {
+  asTree,
+  FIELD_NAMES,
+  fieldOf,
+  findWord,
+  groupBy,
+  INPUT_NAMES,
+  isFinished,
+  oneLine,
+  printable,
+  STATUSES,
+  type Todo,
+} from "@pi-docket/domain";
 import type { ChecklistItem } from "@pi-docket/plan/markdown";
 import type { Fields } from "./arrival";
 
 export const EXPORT_TITLE = "Docket";
 
-const DETAILS = ["id", "status", "priority", "tags", "due", "until", "blockedBy", "evidence"] as const;
-const LISTS: string[] = ["tags", "blockedBy"];
+/** The item, its heading and its code block say these. */
+const SHOWN_ELSEWHERE: string[] = ["title", "project", "notes"];
+export const EXPORTED_FIELDS = INPUT_NAMES.filter((name) => name !== "source");
+const DETAILS = ["id" as const, ...EXPORTED_FIELDS.filter((name) => !SHOWN_ELSEWHERE.includes(name))];
+const LISTS: string[] = FIELD_NAMES.filter((name) => fieldOf(name).merge === "set");
+/** Markdown parsers give up on deep lists. The details name the parent at any depth. */
+const DEEPEST_INDENT = 8;
 /** The box says these, or they are the default. */
 const UNSAID = ["status: open", "status: done", "priority: med"];
 
@@ -30,23 +47,22 @@ function fenced(notes: string): string[] {
   return [fence, ...notes.split("\n"), fence];
 }
 
-function itemOf(todo: Todo): string {
+function itemOf(todo: Todo, depth = 0): string {
   const notes = printable(todo.notes).trim();
   const inside = [`- ${detailsOf(todo)}`, ...(notes ? fenced(notes) : [])];
   const box = `- [${isFinished(todo) ? "x" : " "}] ${escape(todo.title) || "(untitled)"}`;
-  return [box, ...inside.map((line) => line && `  ${line}`)].join("\n");
+  const indent = "  ".repeat(Math.min(depth, DEEPEST_INDENT));
+  return [indent + box, ...inside.map((line) => line && `${indent}  ${line}`)].join("\n");
+}
+
+function listOf(section: readonly Todo[]): string {
+  const { todos, depths } = asTree([...section.filter((todo) => !isFinished(todo)), ...section.filter(isFinished)]);
+  return todos.map((todo) => itemOf(todo, depths.get(todo.id))).join("\n");
 }
 
 export function writeMarkdown(todos: readonly Todo[]): string {
-  const sections = new Map<string, string[]>();
-  for (const todo of [...todos.filter((todo) => !isFinished(todo)), ...todos.filter(isFinished)]) {
-    const heading = escape(todo.project);
-    sections
-      .set(heading, sections.get(heading) ?? [])
-      .get(heading)
-      ?.push(itemOf(todo));
-  }
-  const body = [...sections.keys()].sort().flatMap((name) => [name && `## ${name}`, sections.get(name)?.join("\n")]);
+  const sections = groupBy(todos, ({ project }) => [escape(project)]);
+  const body = [...sections.keys()].sort().flatMap((name) => [name && `## ${name}`, listOf(sections.get(name) ?? [])]);
   return [`# ${EXPORT_TITLE}`, ...body].filter(Boolean).join("\n\n");
 }
 

@@ -14,20 +14,13 @@ import { armoryStore, fixture, readJson, scratch } from "@pi-docket/e2e";
 import fc from "fast-check";
 import MarkdownIt from "markdown-it";
 import { MAX_IMPORT_BYTES } from ".";
-import { openBacklog } from "../test/support";
+import { byTitle, open, refusal } from "../test/support";
 
-const NOW = "2027-01-03T00:00:00.000Z";
 const TASKWARRIOR = fixture("imports/taskwarrior-2.6.2-export.json");
 const BEADS = fixture("imports/beads-0.62.0-export.jsonl");
 
-function open(options = {}) {
-  const { dir = join(scratch(), "store") } = options;
-  return { dir, ...openBacklog({ clock: () => new Date(NOW), ...options, dir }) };
-}
-const byTitle = ({ todos }) => Object.fromEntries(todos.map((todo) => [todo.title, todo]));
 const task = (uuid, fields) => ({ uuid, description: uuid, status: "pending", entry: "20270101T000000Z", ...fields });
 const tasks = (...list) => JSON.stringify(list);
-const refusal = (code, text) => expect.objectContaining({ code, message: expect.stringContaining(text) });
 
 describe("our JSON", () => {
   test("an export brings back every record, in its own file, and the caps", () => {
@@ -124,7 +117,7 @@ test("a started task is in progress, a past wait is over, an expiry does not par
   const [started, waited, old, odd] = imported.todos;
   expect(started.status).toBe("in_progress");
   expect(waited).toMatchObject({ status: "open", notes: "until: 20280101T000000Z", blockedBy: [started.id, old.id] });
-  expect([imported.archived, odd.title.length, odd.due]).toEqual([1, 119, undefined]);
+  expect([imported.archived, odd.title, odd.due]).toEqual([1, `${"word ".repeat(23).trim()}…`, undefined]);
   expect(odd.notes).toBe(`${"word ".repeat(30).trim()}\n\ndue: 01/02/2027`);
   expect(imported.warnings).toContain('Not understood, and kept in the notes: due "01/02/2027".');
 });
@@ -134,9 +127,12 @@ test("Beads' fields map to ours, and only its blocking links block", () => {
   const todos = byTitle(imported);
   const design = todos["Design token refresh endpoint"];
   expect(design).toMatchObject({ status: "done", priority: "high", project: "api", evidence: "ADR merged in abc123" });
-  for (const kept of ["Short-lived", "Tried sliding", "acceptance_criteria: ADR merged", "parent-child: api-sxl"])
+  for (const kept of ["Short-lived", "Tried sliding", "acceptance_criteria: ADR merged"])
     expect(design.notes).toContain(kept);
-  expect(todos["Implement refresh rotation"].blockedBy).toEqual([design.id]);
+  expect(todos["Implement refresh rotation"]).toMatchObject({
+    blockedBy: [design.id],
+    parent: todos["Token refresh"].id,
+  });
   expect(todos["Fix flaky checkout test (café 日本語)"].blockedBy).toBeUndefined();
   expect(todos["Upgrade Postgres to 17"]).toMatchObject({ status: "parked", priority: "low" });
   expect(imported.warnings.join()).toMatch(/does not hold them.*staging-needs-vpn/);
@@ -145,23 +141,6 @@ test("Beads' fields map to ours, and only its blocking links block", () => {
   expect(open({ project: "here" }).importTodos(JSON.stringify(urgent)).todos).toMatchObject([
     { priority: "critical", project: "here", notes: expect.stringContaining("[a1] Seen") },
   ]);
-});
-
-test("a checklist's items are known again after an edit, but not in another project", () => {
-  const backlog = open({ project: "site" });
-  const first = backlog.importTodos("# Launch\n## Copy\n- [ ] Write\n  - [x] Outline\n- [~] Write\n```\n- [ ] No\n```");
-  expect(first.todos).toMatchObject([
-    { title: "Write", project: "site", status: "open" },
-    { title: "Outline", status: "done", notes: "checklist: Launch\nsection: Copy\npart of: Write" },
-    { title: "Write", status: "open" },
-  ]);
-  expect(first.warnings).toHaveLength(2);
-  const edited = "# Launch\n## Copy\n- [ ] New\n- [x] Write";
-  expect(backlog.importTodos(edited)).toMatchObject({
-    todos: [{ title: "New" }],
-    warnings: ['Already here with another status, which stays: "Write".'],
-  });
-  expect(backlog.importTodos(edited, { project: "app" }).todos).toHaveLength(2);
 });
 
 test("any text stays text in a Markdown export, and comes back from it", () => {
@@ -224,20 +203,26 @@ describe("dependencies", () => {
   });
 });
 
-test.each([TASKWARRIOR, BEADS, fixture("checklists/03-nested-no-groups.md"), fixture("armory/v1/todo.json")])(
-  "a dry run and a second import change nothing, and one undo cancels the first: %#",
-  (path) => {
-    const backlog = open();
-    const preview = backlog.importFile(path, { dryRun: true });
-    expect(existsSync(backlog.dir)).toBe(false);
-    expect(backlog.importFile(path)).toEqual(preview);
-    const revision = backlog.revision();
-    expect(backlog.importFile(path)).toMatchObject({ todos: [], existing: preview.todos.length });
-    expect(backlog.revision()).toBe(revision);
-    backlog.undo();
-    expect(preview.todos.filter(({ id }) => backlog.get(id).status !== "cancelled")).toEqual([]);
-  },
-);
+test.each([
+  TASKWARRIOR,
+  BEADS,
+  fixture("imports/backlog-md-1.52.0"),
+  fixture("imports/task-master-0.43.1-tasks.json"),
+  fixture("imports/gh-issues.json"),
+  fixture("checklists/03-nested-no-groups.md"),
+  fixture("armory/v1/todo.json"),
+])("a dry run and a second import change nothing, and one undo cancels the first: %#", (path) => {
+  const backlog = open();
+  const preview = backlog.importFile(path, { dryRun: true });
+  expect(existsSync(backlog.dir)).toBe(false);
+  expect(backlog.importFile(path)).toEqual(preview);
+  const revision = backlog.revision();
+  expect(backlog.importFile(path)).toMatchObject({ todos: [], existing: preview.todos.length });
+  expect(backlog.importFile(path).warnings.join()).not.toContain("differs");
+  expect(backlog.revision()).toBe(revision);
+  backlog.undo();
+  expect(preview.todos.filter(({ id }) => backlog.get(id).status !== "cancelled")).toEqual([]);
+});
 
 test.each([
   ["UTF-16 with CRLF", (text) => Buffer.from(`\ufeff${text.replaceAll("\n", "\r\n")}`, "utf16le")],
@@ -264,6 +249,10 @@ test.each([
   ['[{"title":"A"},{"name":"B"}]', 'Record 2 of The input has no "title"'],
   ['[{"title":"A"},7]', "Record 2 of The input is not a todo"],
   [`{"title":"A","x":${"[".repeat(1e5)}${"]".repeat(1e5)}}`, "levels deep"],
+  ['{"cards":[{"name":"A"}]}', 'Record 1 of The input has no "title"'],
+  ['{"tasks":[{"name":"A"}]}', 'has no "title"'],
+  ['{"tasks":["A"]}', "no task"],
+  ["---\nid: task-1\nstatus: To Do\ntitle: Fix: it\n---\n- [ ] #1 Works", "YAML that cannot be read"],
   ['{"version":4,"todos":[]}', "Upgrade Docket"],
   [Buffer.from("- [ ] caf\xe9", "latin1"), "not UTF-8"],
 ])("bad input names its cause, and nothing is written: %#", (input, cause) => {

@@ -1,18 +1,49 @@
 import { explain, isBlank, isObject, quoted, TodoError } from "@pi-docket/domain";
 import { parseJson } from "@pi-docket/storage";
 import type { Batch, Fields, Reading } from "./arrival";
-import { isBead, readBeads } from "./beads";
-import { readChecklist } from "./checklist";
 import { isDocketTodo, readJson } from "./docket-json";
 import { EXPORT_TITLE } from "./docket-markdown";
-import { isTask, readTaskwarrior } from "./taskwarrior";
+import { readBacklogMd } from "./readers/backlog-md";
+import { isTaskFile, parseTaskFile } from "./readers/backlog-md-files";
+import { isBead, readBeads } from "./readers/beads";
+import { readChecklist } from "./readers/checklist";
+import { isGithubIssue, readGithub } from "./readers/github";
+import { isTaskMasterFile, readTaskMaster } from "./readers/task-master";
+import { isTask, readTaskwarrior } from "./readers/taskwarrior";
 
-export const IMPORT_FORMATS = ["json", "markdown", "taskwarrior", "beads"] as const;
+export const IMPORT_FORMATS = [
+  "json",
+  "markdown",
+  "taskwarrior",
+  "beads",
+  "backlog.md",
+  "taskmaster",
+  "github",
+] as const;
 export type ImportFormat = (typeof IMPORT_FORMATS)[number];
 
-const MAX_DEPTH = 100;
+export interface ReadBatch extends Batch {
+  format: ImportFormat;
+}
 
-const READERS = { json: readJson, taskwarrior: readTaskwarrior, beads: readBeads };
+interface JsonFormat {
+  /** Whether a record shows that the file is of this format. */
+  claims(record: Fields): boolean;
+  /** Every record has one of these. */
+  titleKeys?: string[];
+  read(records: Fields[], reading: Reading, header: Fields): Batch;
+}
+
+/** In the order in which they are tried. */
+const JSON_FORMATS = {
+  taskmaster: { claims: isTaskMasterFile, read: readTaskMaster },
+  github: { claims: isGithubIssue, titleKeys: ["title"], read: readGithub },
+  json: { claims: isDocketTodo, titleKeys: ["title", "text"], read: readJson },
+  taskwarrior: { claims: isTask, titleKeys: ["description"], read: readTaskwarrior },
+  beads: { claims: isBead, titleKeys: ["title", "_type"], read: readBeads },
+} satisfies Partial<Record<ImportFormat, JsonFormat>>;
+
+const MAX_DEPTH = 100;
 
 /** A checklist can start with a bracket too, but not with one of these. */
 const JSON_START = /^\s*(?:\{|\/[/*]|\[\s*(?:[{"]|\/[/*]|\]\s*$|$))/;
@@ -53,36 +84,41 @@ function recordsIn(text: string, name: string): { records: Fields[]; header?: Fi
   throw new TodoError("INVALID", `Record ${index + 1} of ${name} is not a todo: ${quoted(records[index])}.`);
 }
 
-function formatOf(records: Fields[]): keyof typeof READERS {
-  if (records.some(isDocketTodo)) return "json";
-  return records.some(isTask) ? "taskwarrior" : records.some(isBead) ? "beads" : "json";
+function formatOf(records: Fields[]): keyof typeof JSON_FORMATS {
+  const names = Object.keys(JSON_FORMATS) as (keyof typeof JSON_FORMATS)[];
+  return names.find((name) => records.some(JSON_FORMATS[name].claims)) ?? "json";
 }
 
 /** Refusing the whole file is safer than filling the backlog with records that were misread. */
-function assertTitled(records: Fields[], format: keyof typeof READERS, name: string): void {
-  const keys = { json: ["title", "text"], taskwarrior: ["description"], beads: ["title", "_type"] }[format];
-  const index = records.findIndex((record) => !keys.some((key) => key in record));
-  if (index >= 0)
-    throw new TodoError("INVALID", `Record ${index + 1} of ${name} has no "${keys[0]}": ${quoted(records[index])}.`);
+function assertUnderstood(records: Fields[], { titleKeys, claims }: JsonFormat, name: string): void {
+  const index = records.findIndex((record) => !(titleKeys?.some((key) => key in record) ?? claims(record)));
+  if (index < 0) return;
+  const missing = titleKeys?.[0] ?? "tasks";
+  throw new TodoError("INVALID", `Record ${index + 1} of ${name} has no "${missing}": ${quoted(records[index])}.`);
+}
+
+/** A task that is away from its folder is known by its id and its day, whatever its file is called. */
+function readLoneTask(text: string, reading: Reading): ReadBatch {
+  const task = { ...parseTaskFile(text, reading.name), folder: "tasks" as const, isWanted: true };
+  return { ...readBacklogMd([task], undefined, { ...reading, file: undefined }), format: "backlog.md" };
+}
+
+function readMarkdown(text: string, reading: Reading): ReadBatch {
+  const batch = readChecklist(text, reading);
+  if (batch.arrivals.length > 0 || text.trim() === `# ${EXPORT_TITLE}`) return { ...batch, format: "markdown" };
+  throw new TodoError("INVALID", `${reading.name} is not JSON, and has no checklist items such as "- [ ] Title".`);
 }
 
 /** Reads any format, which its content tells unless `asked` does. */
-export function readBatch(
-  input: string,
-  name: string,
-  asked: ImportFormat | undefined,
-  reading: Reading,
-): Batch & { format: ImportFormat } {
+export function readBatch(input: string, asked: ImportFormat | undefined, reading: Reading): ReadBatch {
+  const { name } = reading;
   const fenced = JSON_IN_A_FENCE.exec(input)?.[1];
   const text = fenced && !fenced.includes("\n```") ? fenced : input;
   if (!text.trim()) throw new TodoError("INVALID", `${name} is empty.`);
-  if (asked === "markdown" || (!asked && !JSON_START.test(text))) {
-    const batch = readChecklist(text, reading);
-    if (batch.arrivals.length || text.trim() === `# ${EXPORT_TITLE}`) return { ...batch, format: "markdown" };
-    throw new TodoError("INVALID", `${name} is not JSON, and has no checklist items such as "- [ ] Title".`);
-  }
+  if (asked === "backlog.md" || (!asked && isTaskFile(text))) return readLoneTask(text, reading);
+  if (asked === "markdown" || (!asked && !JSON_START.test(text))) return readMarkdown(text, reading);
   const { records, header } = recordsIn(text, name);
   const format = asked ?? (header ? "json" : formatOf(records));
-  assertTitled(records, format, name);
-  return { ...READERS[format](records, reading, header ?? {}), format };
+  assertUnderstood(records, JSON_FORMATS[format], name);
+  return { ...JSON_FORMATS[format].read(records, reading, header ?? {}), format };
 }

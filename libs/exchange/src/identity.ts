@@ -1,49 +1,70 @@
-import { idFromOrigin, quoted, type Todo } from "@pi-docket/domain";
+import { findTodo } from "@pi-docket/backlog";
+import { idFromOrigin, quoted, withReferences } from "@pi-docket/domain";
+import type { View } from "@pi-docket/storage";
 import type { Arrival, Warnings } from "./arrival";
 
-const identityOf = ({ todo }: Arrival) => todo.origin ?? `${todo.id}\n${todo.title}`;
+type Stored = Arrival["todo"];
 
-function isSameTodo({ todo, idIsProof }: Arrival, stored: Arrival["todo"]): boolean {
+const identityOf = ({ todo }: Arrival) => todo.origin ?? `${todo.id}\n${todo.title}`;
+const keyOf = (arrival: Arrival) => `${arrival.todo.id} ${identityOf(arrival)}`;
+
+function isSameTodo({ todo, idIsProof }: Arrival, stored: Stored): boolean {
   if (idIsProof) return true;
   if (todo.origin && stored.origin) return todo.origin === stored.origin;
   return todo.createdAt === stored.createdAt || todo.title === stored.title;
 }
 
 /** Files that were joined or merged hold a todo more than once. The latest version counts. */
-export function withoutRepeats(arrivals: readonly Arrival[], warnings: Warnings): Arrival[] {
+function withoutRepeats(files: readonly (readonly Arrival[])[], warnings: Warnings): Map<string, Arrival> {
   const latest = new Map<string, Arrival>();
-  for (const arrival of arrivals) {
-    const identity = `${arrival.todo.id} ${identityOf(arrival)}`;
-    const earlier = latest.get(identity);
+  for (const arrival of files.flat()) {
+    const earlier = latest.get(keyOf(arrival));
     if (earlier) warnings.add("In the file more than once, and taken at its latest", quoted(arrival.todo.title));
-    if (!earlier || earlier.todo.updatedAt <= arrival.todo.updatedAt) latest.set(identity, arrival);
+    if (!earlier || earlier.todo.updatedAt <= arrival.todo.updatedAt) latest.set(keyOf(arrival), arrival);
   }
-  return [...latest.values()];
+  return latest;
 }
 
-/**
- * Sorts out which arrivals are already stored. One whose id belongs to a different todo gets another id, the same
- * one at each import, and the todos that wait for it follow.
- */
-export function identify(
-  arrivals: readonly Arrival[],
-  find: (id: string) => Todo | undefined,
-): { fresh: Arrival[]; known: Arrival[] } {
+/** Makes a function that gives each arrival its stored todo's id, or else a free one: the same at each import. */
+function createIdChooser(view: View): (arrival: Arrival) => string {
   const taken = new Set<string>();
-  const newIds = new Map<string, string>();
-  const placed = arrivals.map((arrival) => {
-    const isFree = (id: string, stored = find(id)) => !taken.has(id) && (!stored || isSameTodo(arrival, stored));
-    let { id } = arrival.todo;
+  let byOrigin: Map<string | undefined, string> | undefined;
+
+  function idsOf({ todo, formerIds = [], lacksFile }: Arrival): string[] {
+    if (!lacksFile) return [todo.id, ...formerIds];
+    byOrigin ??= new Map([...view.archive.all(), ...view.live.all()].map(({ origin, id }: Stored) => [origin, id]));
+    return [todo.id, byOrigin.get(todo.origin) ?? todo.id];
+  }
+
+  return (arrival) => {
+    const isFree = (id: string, stored = findTodo(view, id)) =>
+      !taken.has(id) && (!stored || isSameTodo(arrival, stored));
+    let id = idsOf(arrival).find((each) => findTodo(view, each) && isFree(each)) ?? arrival.todo.id;
     while (!isFree(id)) id = idFromOrigin(`${id}\n${identityOf(arrival)}`);
     taken.add(id);
-    if (!newIds.has(arrival.todo.id)) newIds.set(arrival.todo.id, id);
-    if (arrival.todo.origin) newIds.set(arrival.todo.origin, id);
-    return { ...arrival, todo: { ...arrival.todo, id } };
+    return id;
+  };
+}
+
+/** The arrivals of all files, each once, under the ids that they have or get in the store. Their links follow. */
+export function identify(files: readonly (readonly Arrival[])[], view: View, warnings: Warnings): Arrival[] {
+  const chooseId = createIdChooser(view);
+  const latest = withoutRepeats(files, warnings);
+  const chosen = new Map([...latest].map(([key, arrival]) => [key, chooseId(arrival)]));
+  const newIdsIn = (arrivals: readonly Arrival[]) =>
+    new Map(arrivals.toReversed().map((arrival) => [arrival.todo.id, chosen.get(keyOf(arrival))]));
+  const inAnyFile = newIdsIn(files.flat());
+
+  return files.flatMap((arrivals) => {
+    // Two files may each have a todo "1", and each means its own.
+    const inThisFile = newIdsIn(arrivals);
+    const newId = (id: string) => inThisFile.get(id) ?? inAnyFile.get(id) ?? id;
+    return arrivals
+      .filter((arrival) => latest.get(keyOf(arrival)) === arrival)
+      .map((arrival) => ({
+        ...arrival,
+        todo: { ...withReferences(arrival.todo, newId), id: chosen.get(keyOf(arrival)) as string },
+        heldBy: arrival.heldBy?.map(newId),
+      }));
   });
-  for (const { todo, blockerOrigins } of placed) {
-    if (todo.blockedBy) todo.blockedBy = todo.blockedBy.map((id) => newIds.get(id) ?? id);
-    if (blockerOrigins?.length)
-      todo.blockedBy = [...new Set(blockerOrigins)].map((origin) => newIds.get(origin) ?? idFromOrigin(origin));
-  }
-  return { fresh: placed.filter(({ todo }) => !find(todo.id)), known: placed.filter(({ todo }) => find(todo.id)) };
 }

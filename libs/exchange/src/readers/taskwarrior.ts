@@ -1,6 +1,7 @@
-import { findWord, PRIORITIES, quoted, type Status } from "@pi-docket/domain";
-import type { Arrival, Batch, Fields, Reading } from "./arrival";
-import { datedLine, deferred, ForeignRecord, label, listOf, objects, tags, text, time, wordIn } from "./foreign-record";
+import { quoted, type Status } from "@pi-docket/domain";
+import type { Arrival, Batch, Fields, Reading } from "../arrival";
+import { deferred, ForeignRecord } from "./foreign-record";
+import { datedLine, dueDate, label, listOf, objects, priority, tags, text, time, wordIn } from "./values";
 
 const status = wordIn<Status>({
   pending: "open",
@@ -14,26 +15,27 @@ const uuid = (value: unknown) => text(value)?.toLowerCase();
 
 function annotations(value: unknown): string | undefined {
   const notes = objects(value)?.filter(({ description }) => text(description));
-  return notes?.map(({ entry, description }) => datedLine(entry, "", text(description) ?? "")).join("\n");
+  return notes?.map(({ entry, description }) => datedLine(entry, "", description)).join("\n");
 }
 
 function readTask(fields: Fields, reading: Reading): Arrival {
-  const task = new ForeignRecord("taskwarrior", fields, reading);
+  const task = new ForeignRecord({ name: "taskwarrior" }, fields, reading);
   task.drop("id", "urgency", "mask", "imask", "rtype", "parent");
-  const stated = task.take("status", status) ?? "open";
+  const stated = task.takeStatus("status", status);
   const isStarted = stated === "open" && time(fields.start);
+  const waits = [task.take("wait", time), time(fields.scheduled)].filter((date) => date !== undefined);
   return task.toArrival({
     key: task.take("uuid", uuid) ?? JSON.stringify([fields.description, fields.project, fields.entry]),
-    text: task.take("description", text) ?? "",
+    title: task.take("description", text) ?? "",
     paragraphs: [task.take("annotations", annotations)],
     project: task.take("project", label) ?? reading.project,
     tags: task.take("tags", tags),
-    priority: task.take("priority", (value) => findWord(value, PRIORITIES)),
-    ...deferred(isStarted ? "in_progress" : stated, task.take("wait", time), reading.now),
+    priority: task.take("priority", priority),
+    ...deferred(isStarted ? "in_progress" : stated, waits.sort().at(-1), reading.now),
     createdAt: task.take("entry", time),
     updatedAt: task.take("modified", time),
     closedAt: task.take("end", time),
-    due: task.take("due", time),
+    due: task.take("due", dueDate),
     blockedBy: task.take("depends", listOf(uuid)),
   });
 }
