@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { armoryStore, CLI, createWorld, fixture, runDocket, runNode, runScript, scratch } from "../src";
 
@@ -40,6 +40,41 @@ test("/todo imports and exports relative to the session's folder", async () => {
   expect(readFileSync(join(sandbox.cwd, "out.md"), "utf8")).toContain("- [x] Drop IE11 polyfills");
   expect(await say("/todo export out.md")).toEqual({ type: "error", message: expect.stringContaining("exists") });
   expect((await say("/todo import")).message).toBe("import needs a file. Run: /todo help import");
+});
+
+test("several paths and a folder come in at once, a checklist in order, and one source leaves alone", async () => {
+  const dir = scratch();
+  const checklist = join(scratch(), "tasks.md");
+  writeFileSync(checklist, "# Move\n- [ ] Pack\n- [ ] Drive\n");
+  const paths = [fixture("imports/backlog-md-1.52.0"), fixture("imports/task-master-0.43.1-tasks.json"), checklist];
+  const { stdout } = await runDocket(["import", ...paths, "--ordered", "--project", "all"], { dir });
+  expect(stdout).toMatch(/^Imported 36 todos from Backlog.md, Task Master, Markdown\./);
+  const titles = async (...args) => JSON.parse((await runDocket(args, { dir })).stdout).todos.map(({ title }) => title);
+  expect(await titles("export", "--source", "markdown")).toEqual(["Move", "Pack", "Drive"]);
+  expect(await titles("export", "--source", "markdown", "--status", "ready")).toEqual(["Pack"]);
+  expect(await titles("export")).toHaveLength(36);
+});
+
+test("a checklist that is carried and imported, in either order, is in the backlog once", async () => {
+  const { startPi, sandbox } = await createWorld();
+  const pi = await startPi();
+  const say = async (line) => (await pi.command(line)).notifications.at(-1).message;
+  const carry = async (path) => {
+    await say(`/tasks load ${path}`);
+    await say("/tasks carry");
+  };
+  for (const folder of ["a", "b"]) {
+    mkdirSync(join(sandbox.cwd, folder));
+    writeFileSync(join(sandbox.cwd, folder, "tasks.md"), "# Move\n- [ ] Pack **all**\n  - [ ] Tape\n- [ ] Drive\n");
+  }
+  await carry("a/tasks.md");
+  expect(await say("/todo import a/tasks.md")).toMatch(/^Imported 0 todos/);
+  expect(await say("/todo import b/tasks.md")).toMatch(/^Imported 4 todos/);
+  await carry("b/tasks.md");
+  await say("/todo export all.json");
+  const { todos } = JSON.parse(readFileSync(join(sandbox.cwd, "all.json"), "utf8"));
+  expect(todos.filter(({ title }) => title === "Drive")).toHaveLength(2);
+  expect(todos.filter(({ title }) => title.startsWith("Pack"))).toHaveLength(2);
 });
 
 test("the library does both synchronously", async () => {
