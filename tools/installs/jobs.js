@@ -47,7 +47,7 @@ export async function runCli(bin) {
     const docket = (...args) => run([node, bin, ...args], dir, { TODO_DIR: dir });
     await docket("add", "Water the plants", "--due", "next friday");
     assert.match(await docket("list"), /Water the plants/);
-    assert.match(await docket("import", fixture("checklists/03-nested-no-groups.md")), /^Imported 4 todos/);
+    assert.match(await docket("import", fixture("checklists/03-nested-no-groups.md")), /^Imported 5 todos/);
   }
 }
 
@@ -57,7 +57,7 @@ export async function runExtension({ model, startPi, runPi }) {
   model.push(call("todo", { action: "add", title: "Rotate the certificates", due: "jan 15" }), "Noted.");
   assert.match((await pi.prompt("Remember this")).toolResults[0].text, /td-\w{8}/);
   const { notifications } = await pi.command(`/todo import "${fixture("checklists/03-nested-no-groups.md")}"`);
-  assert.match(notifications[0].message, /^Imported 4 todos/);
+  assert.match(notifications[0].message, /^Imported 5 todos/);
   assert.deepEqual([pi.errors, pi.stderr()], [[], ""]);
 
   assert.equal((await runPi(["-p", "hello"], { extensions: [] })).code, 0);

@@ -81,10 +81,17 @@ export function importTodos(context: Context, input: string | Uint8Array, option
   return importBatches(context, [batch], reading);
 }
 
-/** Like `importTodos`, for one or more files and trackers' folders, in one transaction. */
-export function importFile(context: Context, paths: string | readonly string[], options: ImportOptions = {}): Imported {
+type Paths = string | readonly string[];
+
+/** Reads now, and gives the function that imports. That may be tried again, while a pipe can be read only once. */
+export function prepareImport(context: Context, paths: Paths, options: ImportOptions = {}): () => Imported {
   const cwd = resolvePath(options.cwd ?? "");
   const reading = readingFor(context, options);
   const resolved = [paths].flat().map((path) => resolvePath(path, cwd));
-  return importBatches(context, readPaths(resolved, { ...reading, context, cwd }), reading);
+  const batches = readPaths(resolved, { ...reading, context, cwd });
+  return () => importBatches(context, batches, reading);
 }
+
+/** Like `importTodos`, for one or more files and trackers' folders, in one transaction. */
+export const importFile = (context: Context, paths: Paths, options?: ImportOptions): Imported =>
+  prepareImport(context, paths, options)();

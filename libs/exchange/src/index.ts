@@ -1,4 +1,4 @@
 export { type Exported, exportFile, type ExportFormat, type ExportOptions, exportTodos } from "./exporting";
 export { MAX_IMPORT_BYTES } from "./files";
 export type { ImportFormat } from "./formats";
-export { type Imported, importFile, type ImportOptions, importTodos } from "./importing";
+export { type Imported, importFile, type ImportOptions, importTodos, prepareImport } from "./importing";

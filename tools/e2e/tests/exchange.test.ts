@@ -42,7 +42,7 @@ test("/todo imports and exports relative to the session's folder", async () => {
   expect((await say("/todo import")).message).toBe("import needs a file. Run: /todo help import");
 });
 
-test("several paths and a folder come in at once, a checklist in order, and one source leaves alone", async () => {
+test("several paths and a folder come in at once, a checklist in order, and a filter selects what leaves", async () => {
   const dir = scratch();
   const checklist = join(scratch(), "tasks.md");
   writeFileSync(checklist, "# Move\n- [ ] Pack\n- [ ] Drive\n");
@@ -50,8 +50,9 @@ test("several paths and a folder come in at once, a checklist in order, and one 
   const { stdout } = await runDocket(["import", ...paths, "--ordered", "--project", "all"], { dir });
   expect(stdout).toMatch(/^Imported 36 todos from Backlog.md, Task Master, Markdown\./);
   const titles = async (...args) => JSON.parse((await runDocket(args, { dir })).stdout).todos.map(({ title }) => title);
-  expect(await titles("export", "--source", "markdown")).toEqual(["Move", "Pack", "Drive"]);
-  expect(await titles("export", "--source", "markdown", "--status", "ready")).toEqual(["Pack"]);
+  expect(await titles("export", "--tag", "mobile")).toEqual(["Make an icon", "Publish the app"]);
+  expect(await titles("export", "--text", "drive", "--status", "open")).toEqual(["Drive"]);
+  expect(await titles("export", "--text", "drive", "--status", "ready")).toEqual([]);
   expect(await titles("export")).toHaveLength(36);
 });
 

@@ -1,6 +1,7 @@
 import {
   FIELD_INPUTS,
   flagParameter,
+  listParameter,
   oneLine,
   optional,
   plural,
@@ -12,9 +13,17 @@ import type { ExportFormat, Imported, ImportFormat } from "@pi-docket/exchange";
 import { resolvePath } from "@pi-docket/storage";
 import * as Type from "@sinclair/typebox";
 import { defineAction, type Host } from "../action";
-import { DryRun, manyJson } from "./parameters";
+import { DryRun, FILTERS, manyJson, StatusFilter } from "./parameters";
 
-const SOURCES = { json: "JSON", markdown: "Markdown", taskwarrior: "Taskwarrior", beads: "Beads" };
+const SOURCES: Record<ImportFormat, string> = {
+  json: "JSON",
+  markdown: "Markdown",
+  taskwarrior: "Taskwarrior",
+  beads: "Beads",
+  "backlog.md": "Backlog.md",
+  taskmaster: "Task Master",
+  github: "GitHub",
+};
 const PREVIEWED = 10;
 
 /** The parsers are large, so only these two actions load them. */
@@ -27,9 +36,10 @@ const formatParameter = <Format>(description: string) =>
     textParameter({ description, valueName: "name", read: (_, value) => String(value).replace(/^md$/i, "markdown") }),
   );
 
-function importedText({ format, todos, archived, existing, warnings }: Imported, isPreview = false): string {
+function importedText({ formats, todos, archived, existing, warnings }: Imported, isPreview = false): string {
+  const sources = formats.map((format) => SOURCES[format]).join(", ");
   const summary = [
-    `${isPreview ? "Would import" : "Imported"} ${plural(todos.length, "todo")} from ${SOURCES[format]}`,
+    `${isPreview ? "Would import" : "Imported"} ${plural(todos.length, "todo")} from ${sources}`,
     archived ? `, ${archived} of them into the archive.` : ".",
     existing ? ` Already here: ${existing}.` : "",
   ];
@@ -43,23 +53,26 @@ function importedText({ format, todos, archived, existing, warnings }: Imported,
 
 export const importTodos = defineAction({
   name: "import",
-  summary: "Add todos from our JSON, a Markdown checklist, Taskwarrior or Beads",
-  operands: "[file]",
+  summary: "Add todos from our JSON, a checklist, Backlog.md, Task Master, GitHub, Beads or Taskwarrior",
+  operands: "[path]...",
   input: Type.Object(
     optional({
-      file: textParameter(),
-      format: formatParameter<ImportFormat>("json, markdown, taskwarrior or beads; by default the content tells"),
+      paths: listParameter({ aliases: ["path", "file"] }),
+      format: formatParameter<ImportFormat>(`${Object.keys(SOURCES).join(", ")}; by default the content tells`),
       project: { ...FIELD_INPUTS.project, description: "The project of the todos that name none" },
+      ordered: flagParameter("Block each item of a checklist by the one before"),
       dryRun: DryRun,
     }),
   ),
-  async run({ backlog, host }, { file, ...given }) {
+  async run({ backlog, host }, { paths = [], ...given }) {
+    if (paths.length > 1 && paths.includes("-"))
+      throw new TodoError("USAGE", "import takes paths or standard input, not both.");
     const exchange = await loadExchange();
-    const path = pathOf(host, file);
-    const options = { ...given, onProgress: host.progress };
-    if (path) return backlog.whenFree(() => exchange.importFile(backlog.context(), path, options), host.signal);
+    const options = { ...given, cwd: host.cwd, onProgress: host.progress };
+    if (pathOf(host, paths[0]))
+      return backlog.whenFree(exchange.prepareImport(backlog.context(), paths, options), host.signal);
     // A person at the keyboard has more likely forgotten the file than means to type one.
-    if (!host.readInput || (file === undefined && host.confirm)) throw new TodoError("USAGE", "import needs a file.");
+    if (!host.readInput || (paths.length === 0 && host.confirm)) throw new TodoError("USAGE", "import needs a file.");
     const bytes = await host.readInput(exchange.MAX_IMPORT_BYTES);
     return exchange.importTodos(backlog.context(), bytes, { ...options, name: "Standard input" });
   },
@@ -71,19 +84,22 @@ export const exportTodos = defineAction({
   name: "export",
   summary: "Write the live and archived todos as JSON or Markdown",
   operands: "[file]",
-  input: Type.Object(
-    optional({
+  input: Type.Object({
+    ...optional({
       file: textParameter(),
       format: formatParameter<ExportFormat>("json or markdown"),
       force: flagParameter("Write over a file that exists"),
+      status: StatusFilter,
+      archived: flagParameter("Only the archive"),
     }),
-  ),
-  async run({ backlog, host }, { file, ...options }) {
+    ...FILTERS,
+  }),
+  async run({ backlog, host }, { file, force, ...options }) {
     const path = pathOf(host, file);
     // With no standard streams, there is nowhere that a printed export could be kept.
     if (!path && !host.readInput) throw new TodoError("USAGE", "export needs a file.");
     const exchange = await loadExchange();
-    if (path) return { path, exported: exchange.exportFile(backlog.context(), path, options) };
+    if (path) return { path, exported: exchange.exportFile(backlog.context(), path, { ...options, force }) };
     return exchange.exportTodos(backlog.context(), options).trimEnd();
   },
   text: (result) =>
