@@ -211,7 +211,7 @@ test.each([
   fixture("imports/gh-issues.json"),
   fixture("checklists/03-nested-no-groups.md"),
   fixture("armory/v1/todo.json"),
-])("a dry run and a second import change nothing, and one undo cancels the first: %#", (path) => {
+])("a dry run and a second import change nothing, and after one undo it imports as at first: %#", (path) => {
   const backlog = open();
   const preview = backlog.importFile(path, { dryRun: true });
   expect(existsSync(backlog.dir)).toBe(false);
@@ -221,7 +221,8 @@ test.each([
   expect(backlog.importFile(path).warnings.join()).not.toContain("differs");
   expect(backlog.revision()).toBe(revision);
   backlog.undo();
-  expect(preview.todos.filter(({ id }) => backlog.get(id).status !== "cancelled")).toEqual([]);
+  expect(JSON.parse(backlog.exportTodos()).total).toBe(0);
+  expect(backlog.importFile(path)).toEqual(preview);
 });
 
 test.each([
