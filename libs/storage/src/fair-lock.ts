@@ -4,12 +4,19 @@ import { type Release, takeLocks } from "./lock";
 import { Ticket } from "./lock-queue";
 
 const PATIENCE_MS = 10_000;
-/** Less than one write takes, so that a waiter wakes before its turn. */
-const PAUSE_PER_WAITER_MS = 0.8;
-const MIN_PAUSE_MS = 0.1;
-const MAX_PAUSE_MS = 50;
+/** About the least that one turn takes. */
+const SHORTEST_TURN_MS = 1.5;
+const MIN_PAUSE_MS = 0.15;
+const MAX_PAUSE_MS = 150;
 
 const uptimeMs = () => process.uptime() * 1000;
+
+/** A look at the queue costs time that the holder needs, so a waiter sleeps through half of the wait that it expects. */
+function pauseFor(ahead: number, served: number, waitedMs: number): number {
+  const turnMs = Math.max(waitedMs / (served + 1), SHORTEST_TURN_MS);
+  const pause = ahead === 0 ? turnMs / 10 : (ahead * turnMs) / 2;
+  return Math.min(Math.max(pause, MIN_PAUSE_MS), MAX_PAUSE_MS);
+}
 
 /** Ends a run of `whenFree`'s work that would have to wait. */
 class MustWait extends Error {}
@@ -100,18 +107,18 @@ export class FairLock {
   /** Yields the pauses to make, in milliseconds, and ends when the lock is held. */
   private *turn(since: number): Generator<number> {
     const ticket = this.newTicket();
-    let place = { ahead: Infinity, since };
+    let mostAhead = 0;
     try {
       for (;;) {
         const ahead = ticket.countAhead();
         if (ahead === 0) this.release = takeLocks(this.paths);
         if (this.release) return;
-        const now = uptimeMs();
-        if (now - since > PATIENCE_MS) throw this.timedOut();
-        if (ahead !== place.ahead) place = { ahead, since: now };
-        ticket.keepPlace();
-        // The longer the queue stands still, the less often it is worth a look.
-        yield Math.min(MIN_PAUSE_MS + ahead * PAUSE_PER_WAITER_MS + (now - place.since) / 8, MAX_PAUSE_MS);
+        const waitedMs = uptimeMs() - since;
+        if (waitedMs > PATIENCE_MS) throw this.timedOut();
+        mostAhead = Math.max(mostAhead, ahead);
+        const pause = pauseFor(ahead, mostAhead - ahead, waitedMs);
+        ticket.keepPlace(pause);
+        yield pause;
       }
     } finally {
       ticket.leave();

@@ -30,8 +30,11 @@ export function ifPossible(work: () => unknown): boolean {
   }
 }
 
-export const sleep = (milliseconds: number): void =>
-  void Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
+const NEVER_SET = new Int32Array(new SharedArrayBuffer(4));
+
+export function sleep(milliseconds: number): void {
+  Atomics.wait(NEVER_SET, 0, 0, milliseconds);
+}
 
 type Stamped = Record<"ino" | "size" | "mtimeNs" | "ctimeNs", bigint | number>;
 

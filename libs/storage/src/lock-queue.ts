@@ -4,14 +4,17 @@ import { statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { attempt, createFolder, ifPossible, listFolder, removeFile, withFile } from "./files";
 
-/** A waiter that has shown no sign of life for this long is dead, stopped or busy, and is passed over. */
-const SILENCE_MS = 300;
-const HEARTBEAT_MS = 50;
+/** A file's time says when its waiter will look again. One that is this late is dead, stopped or busy, and is passed over. */
+const GRACE_MS = 300;
+/** The time is renewed only when it is this far off. */
+const SLACK_MS = 50;
+/** A time further ahead than any pause was set by another clock. */
+const MAX_LEAD_MS = 1000;
 
 /** One waiter's place in the queue. */
 export class Ticket {
   private readonly name = `${process.hrtime.bigint().toString().padStart(20, "0")}-${process.pid}`;
-  private shownAt?: number;
+  private dueAt?: number;
 
   constructor(private readonly dir: string) {}
 
@@ -20,37 +23,38 @@ export class Ticket {
     let ahead: string[] = [];
     ifPossible(() => {
       const names = listFolder(this.dir);
-      if (!names.includes(this.name)) this.shownAt = undefined;
+      if (!names.includes(this.name)) this.dueAt = undefined;
       const earlier = names.filter((name) => name < this.name);
-      while (earlier[0] !== undefined && this.isSilent(earlier[0])) removeFile(join(this.dir, earlier.shift() ?? ""));
+      while (earlier[0] !== undefined && this.isLate(earlier[0])) removeFile(join(this.dir, earlier.shift() ?? ""));
       ahead = earlier;
     });
     return ahead.length;
   }
 
-  /** Joins the queue, or shows that this waiter is still alive. One that was passed over gets its place back. */
-  keepPlace(): void {
-    const now = new Date();
-    if (this.shownAt !== undefined && Math.abs(now.getTime() - this.shownAt) < HEARTBEAT_MS) return;
+  /** Joins the queue, or stays in it, for a pause. A waiter that was passed over gets its place back. */
+  keepPlace(pauseMs: number): void {
+    const due = new Date(Date.now() + pauseMs);
+    if (this.dueAt !== undefined && Math.abs(due.getTime() - this.dueAt) < SLACK_MS) return;
     const path = join(this.dir, this.name);
     ifPossible(() =>
       attempt("write", path, () => {
-        if (this.shownAt === undefined) {
+        if (this.dueAt === undefined) {
           createFolder(this.dir);
           withFile(path, "w", () => undefined);
-        } else utimesSync(path, now, now);
-        this.shownAt = now.getTime();
+        }
+        this.dueAt = due.getTime();
+        utimesSync(path, due, due);
       }),
     );
   }
 
   leave(): void {
-    if (this.shownAt !== undefined) ifPossible(() => removeFile(join(this.dir, this.name)));
+    if (this.dueAt !== undefined) ifPossible(() => removeFile(join(this.dir, this.name)));
   }
 
-  private isSilent(name: string): boolean {
+  private isLate(name: string): boolean {
     const path = join(this.dir, name);
     const stat = attempt("read", path, () => statSync(path, { throwIfNoEntry: false }));
-    return !stat || Math.abs(Date.now() - stat.mtimeMs) > SILENCE_MS;
+    return !stat || Date.now() - stat.mtimeMs > GRACE_MS || stat.mtimeMs - Date.now() > MAX_LEAD_MS;
   }
 }

@@ -1,4 +1,4 @@
-import type { ArchiveSummary, Project, Todo } from "@pi-docket/domain";
+import type { ArchiveSummary, Project } from "@pi-docket/domain";
 import type { ArchiveIndex } from "./archive-index";
 import type { CollectionName, Records } from "./collections";
 import type { Document } from "./document";
