@@ -183,6 +183,27 @@ test("whichever step of Docket's write another program's write comes at, both ar
   expect(new Set(linesOf({ stdout }))).toEqual(new Set(["first,ours,theirs"]));
 });
 
+test("a write that Docket replaced just before it was killed is kept", async () => {
+  const { dir, docket, add } = openStore();
+  await add("First");
+  const { signal } = await runScript(
+    `${UNLOCKED}
+     globalThis.onFileStep = (call) => {
+       if (call !== "rename") return;
+       globalThis.onFileStep = undefined;
+       addUnlocked("theirs");
+       fs.linkSync = () => process.kill(process.pid, "SIGKILL");
+       syncBuiltinESMExports();
+     };
+     import { syncBuiltinESMExports } from "node:module";
+     docket.addTodo({ title: "ours" });`,
+    { dir, nodeArgs: ["--require", FILE_STEPS] },
+  );
+  expect([signal, titlesIn(dir)]).toEqual(["SIGKILL", ["First", "ours"]]);
+  await docket("list");
+  expect(titlesIn(dir)).toEqual(["First", "ours", "theirs"]);
+});
+
 test("while todo.lock is deleted again and again, three writers lose no add, and none fails", async () => {
   const dir = scratch();
   const adding = `for (let n = 0; n < 200; n++) console.log(docket.addTodo({ title: process.pid + " " + n }).title);`;

@@ -3,7 +3,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Edit, Item } from "../collections";
 import type { Inspection } from "./inspect";
-import { distanceFrom } from "./merge";
+import { distanceFrom, hasPartOf } from "./merge";
 import type { Past, PastVersion } from "./past";
 
 /** A program that writes this soon after a change may have read the file before it. */
@@ -107,9 +107,9 @@ export function compare(found: Inspection<Item>, { past, applied, archived }: Su
       comparison.lacking.push({ key, before: record, after: committed, ops: [], age: "old" });
       return;
     }
-    // An old version with only a new time was changed back on purpose.
-    const mayHaveRaced = ageOf(since.at(-1)?.replacedBy) !== "old" && (isBehind || distanceFrom(record)(base) > 0);
-    const startedFromBase = index > 0 && (record.updatedAt === base.updatedAt || isBehind || mayHaveRaced);
+    // An old version with nothing new but its time was changed back on purpose.
+    const isEditOfBase = distanceFrom(record)(base) > 0 && !hasPartOf(record, base, committed);
+    const startedFromBase = index > 0 && (record.updatedAt === base.updatedAt || isBehind || isEditOfBase);
     if (startedFromBase) lacksSince(key, since, committed);
     const before = startedFromBase ? base : committed;
     if (!isDeepStrictEqual(before, record)) addOwn({ key, before, after: record }, hasNewTime);

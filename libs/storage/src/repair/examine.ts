@@ -11,7 +11,7 @@ import { bothSides, conflictError, conflictLine } from "./conflict";
 import { inspect, type Inspection } from "./inspect";
 import { legacyFile } from "./legacy";
 import { applyEdit } from "./merge";
-import { type Overwritten, readOverwritten } from "./overwritten";
+import { leftByDeadWriter, type Overwritten, readOverwritten } from "./overwritten";
 import { Past } from "./past";
 
 /** How long a program that writes a file in place is given to finish. */
@@ -129,6 +129,8 @@ function examine(
   }
   const overwritten = readOverwritten(document, surroundings);
   for (const edit of overwritten.flatMap(({ edits }) => edits)) apply(edit, { isNew: true });
+  if (unfinished.at(-1)?.changes.some((change) => change.in === name))
+    for (const edit of leftByDeadWriter(document, surroundings)) apply(edit, { isNew: true });
 
   const table = new Table(document.collection, { header: (found.damage ? past.committed : found).header, byKey });
   const isMissing = (key: string) => !byKey.has(key) && !found.malformedKeys.has(key);

@@ -69,3 +69,10 @@ export function distanceFrom(record: object): (other: object) => number {
     return facts.size + otherFacts.size - 2 * shared;
   };
 }
+
+/** Whether a record has any of what changed from `before` to `after`. If so, its writer had seen that change. */
+export function hasPartOf(record: object, before: object, after: object | null): boolean {
+  const facts = factsOf(record);
+  const earlier = factsOf(before);
+  return [...factsOf(after ?? {})].some((fact) => !earlier.has(fact) && facts.has(fact));
+}

@@ -152,6 +152,21 @@ describe("an older copy", () => {
     expect([live(), store.takenBack()]).toMatchObject([[{ title: "Later", notes: "Noted" }], []]);
   });
 
+  test("that a program kept for long, and then changed on the same todo, is noticed too", () => {
+    const { put, edit, text, write, store, live } = open();
+    put("a");
+    const copy = text();
+    put(todo("a", { notes: "Ours" }));
+    write("todo.json", copy);
+    edit((document) => {
+      document.updatedAt = "2030-01-01T00:00:00.000Z";
+      Object.assign(document.todos[0], { priority: "low", updatedAt: document.updatedAt });
+    });
+    expect([live(), idsOf(store.takenBack())]).toMatchObject([[{ notes: "" }], ["a"]]);
+    store.reapplyTakenBack(REPAIR, () => new Date());
+    expect(live()).toMatchObject([{ notes: "Ours", priority: "low" }]);
+  });
+
   test("from before the journal is noticed too", () => {
     const { put, update, archive, text, write, live, archived, store, repair } = shared();
     put("edited", "pruned");

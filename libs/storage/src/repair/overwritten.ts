@@ -1,10 +1,12 @@
 // A program without the lock can write a file just before Docket replaces it. Its version is then kept as a side
 // file, until its changes have been merged into the store.
+import { statSync } from "node:fs";
 import { plural, TodoError } from "@pi-docket/domain";
 import type { Edit, Item } from "../collections";
 import type { Document } from "../document";
 import { readFile, removeFile } from "../files";
 import type { Notices } from "../notices";
+import { tempPathOf } from "../staged-file";
 import { compare, type Surroundings } from "./compare";
 import { inspect, type Inspection } from "./inspect";
 import { keepFile, sideFiles } from "./side-files";
@@ -42,6 +44,13 @@ export function readOverwritten(document: Document<Item>, surroundings: Surround
     const leftOut = own.length - edits.length + lacking.filter(({ before, age }) => !before && age === "old").length;
     return { path, state: found.malformed.length ? "unusable" : "whole", edits, leftOut };
   });
+}
+
+/** A writer that was killed just after replacing the file left the version before it as its temporary file. */
+export function leftByDeadWriter(document: Document<Item>, surroundings: Surroundings): Edit<Item>[] {
+  const path = tempPathOf(document.path);
+  const found = statSync(path, { throwIfNoEntry: false })?.isFile() ? tryInspect(document, path) : undefined;
+  return found && !found.damage ? compare(found, surroundings).own.filter(({ after }) => after) : [];
 }
 
 /** Once its edits are in the journal. One that is still being written stays for the next time. */
