@@ -50,8 +50,9 @@ export class PlanSession {
 
   constructor(private readonly options: PlanSessionOptions) {
     this.context = contextFor(withPresence({ dir: options.dir, cwd: options.cwd }));
-    const root = this.context.checkout?.root ?? options.cwd;
-    this.shelf = new PlanShelf(this.context.store.dir, root, options.sessionId);
+    const { root = options.cwd, id } = this.context.checkout ?? {};
+    this.shelf = new PlanShelf(this.context.store.dir, root, options.sessionId, id);
+    options.aside(() => this.shelf.followMove());
   }
 
   get plan(): Plan {

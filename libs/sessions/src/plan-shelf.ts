@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import { hashText, isObject } from "@pi-docket/domain";
 import { hasWorkLeft, isPlan, type Plan } from "@pi-docket/plan";
 import { listFolder, readFile, removeFile, takeLock, tryParse, withLock, writeDurably } from "@pi-docket/storage";
@@ -8,6 +8,13 @@ import { listFolder, readFile, removeFile, takeLock, tryParse, withLock, writeDu
 const MAX_UNTITLED = 10;
 
 const nameFor = (text: string) => hashText(text).toString(36);
+
+/** The plan with its checklist's path under the working tree's new root. */
+function movedPlan(plan: Plan, from: string, to: string): Plan {
+  const { source } = plan;
+  if (!source?.path?.startsWith(from + sep)) return plan;
+  return { ...plan, source: { ...source, path: to + source.path.slice(from.length) } };
+}
 
 /**
  * The unfinished plans of one working tree, as one session sees them: `plans/<tree>/<session>.json`. A session holds
@@ -21,12 +28,27 @@ export class PlanShelf {
   private release?: () => void;
 
   constructor(
-    storeDir: string,
+    private readonly storeDir: string,
     private readonly root: string,
-    session: string,
+    private readonly session: string,
+    /** Stays the same when the working tree is moved. */
+    private readonly treeId?: string,
   ) {
     this.dir = join(storeDir, "plans", nameFor(root));
     this.own = nameFor(session);
+  }
+
+  /** Fetches the plans that were left when the working tree had another path. */
+  followMove(): void {
+    const formerRoot = this.lastRoot();
+    if (formerRoot === undefined || formerRoot === this.root) return;
+    const former = new PlanShelf(this.storeDir, formerRoot, this.session);
+    former.locked(() => {
+      for (const { name, plan } of former.left(former.names()).reverse()) {
+        this.locked(() => this.write(name, movedPlan(plan, formerRoot, this.root)));
+        former.remove(name);
+      }
+    });
   }
 
   /** Takes back the plan that this session left here, if nobody has picked it up. */
@@ -40,7 +62,7 @@ export class PlanShelf {
     this.locked(() => {
       // The same session may be open in another process, which came first.
       if (!this.hold()) return;
-      if (hasWorkLeft(plan)) writeDurably(this.path(this.own), JSON.stringify({ version: 1, root: this.root, plan }));
+      if (hasWorkLeft(plan)) this.write(this.own, plan);
       else this.remove(this.own);
       const keys = [plan.key, replaced.key].filter((key) => !this.superseded.has(key));
       if (keys.length > 0) this.sweep(keys);
@@ -80,6 +102,22 @@ export class PlanShelf {
     return join(this.dir, `${name}.${extension}`);
   }
 
+  private rootFile(): string | undefined {
+    return this.treeId && join(this.storeDir, "plans", `${this.treeId}.root`);
+  }
+
+  /** Where the working tree was when a plan was last kept. */
+  private lastRoot(): string | undefined {
+    const file = this.rootFile();
+    return file && readFile(file)?.bytes.toString();
+  }
+
+  private write(name: string, plan: Plan): void {
+    writeDurably(this.path(name), JSON.stringify({ version: 1, root: this.root, plan }));
+    const file = this.rootFile();
+    if (file && this.lastRoot() !== this.root) writeDurably(file, this.root);
+  }
+
   private locked<Result>(work: () => Result): Result {
     return withLock(this.path("shelf", "lock"), work);
   }
@@ -94,15 +132,17 @@ export class PlanShelf {
     removeFile(this.path(name, "lock"));
   }
 
+  private names(): string[] {
+    return listFolder(this.dir).flatMap((file) => /^\w+(?=\.json$)/.exec(file) ?? []);
+  }
+
   private others(): string[] {
-    return listFolder(this.dir).flatMap(
-      (file) => /^\w+(?=\.json$)/.exec(file)?.filter((name) => name !== this.own) ?? [],
-    );
+    return this.names().filter((name) => name !== this.own);
   }
 
   /** Newest first. A file that is no plan of this version is left alone. */
-  private left(): { name: string; plan: Plan; bytes: Buffer; modified: Date }[] {
-    const found = this.others().flatMap((name) => {
+  private left(names = this.others()): { name: string; plan: Plan; bytes: Buffer; modified: Date }[] {
+    const found = names.flatMap((name) => {
       const release = takeLock(this.path(name, "lock"));
       release?.();
       const file = release && readFile(this.path(name));
