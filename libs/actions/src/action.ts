@@ -32,6 +32,8 @@ export interface Format {
   pairs(rows: readonly (readonly [name: string, value: string])[]): string;
   /** A parameter as this reader writes it. */
   option(name: string, value?: string | number): string;
+  /** How this reader asks for every repository's todos. */
+  widen: string;
 }
 
 export interface Caller {

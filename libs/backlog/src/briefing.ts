@@ -132,10 +132,3 @@ export const toldByOwnChanges = (context: Context, known: Knowledge): Told | und
       ...(isRenaming && known.today && { today: { day: known.today.day, project } }),
     };
   });
-
-/** What a model learns from a result that shows it these todos. */
-export const toldAbout = (context: Context, todos: readonly Todo[]): Told =>
-  from(context, (viewpoint) => ({
-    total: digestOf(viewpoint, capOf(context)).total,
-    rows: rowsOf(viewpoint.scope.keep(todos), annotateWithin(viewpoint, todos), viewpoint),
-  }));

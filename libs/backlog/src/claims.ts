@@ -1,10 +1,18 @@
-import { applyUpdate, byUrgency, isOwnedBy, isUnclaimedWork, isWorkable, released, type Todo } from "@pi-docket/domain";
+import {
+  ANY_PROJECT,
+  applyUpdate,
+  byUrgency,
+  isOwnedBy,
+  isUnclaimedWork,
+  isWorkable,
+  released,
+  type Todo,
+} from "@pi-docket/domain";
 import { nothingReadyText } from "@pi-docket/prompt";
 import { change, type Context, read, type Scene } from "./context";
 import { filterFor, type ListFilter } from "./filter";
 import { wholeGraph } from "./lookup";
 import { activeTodos, readyTodos } from "./orderings";
-import { ANY_PROJECT } from "./scope";
 
 export interface NextScope extends Pick<ListFilter, "tag" | "tags"> {
   /** By default the current project, or any when there is none. `*` is any. */

@@ -4,7 +4,6 @@ import type { Scope } from "@pi-docket/registry";
 import type { Context, Scene } from "./context";
 import { annotate, wholeGraph } from "./lookup";
 import { activeTodos } from "./orderings";
-import { nameWithin } from "./scope";
 
 const SHOWN_OVER_CAP = 10;
 
@@ -59,14 +58,8 @@ function overdueLeading(todos: readonly Todo[], viewpoint: Viewpoint): Todo[] {
   return [...new Set([...mostImportant(overdue, overdue.length, viewpoint), ...todos])];
 }
 
-export function annotateWithin({ view, scope }: Viewpoint, todos: readonly Todo[]): Annotations {
-  const annotations = annotate(view, todos);
-  for (const todo of todos) {
-    if (!todo.owner || !annotations.holders[todo.id]) continue;
-    annotations.holders[todo.id] = nameWithin(scope, view, { actor: todo.owner, name: todo.ownerName }, todo);
-  }
-  return annotations;
-}
+export const annotateWithin = ({ view, scope }: Viewpoint, todos: readonly Todo[]): Annotations =>
+  annotate(view, todos, { scope });
 
 export const capOf = ({ store }: Context): number => store.config().config.health.activeMaxOpen;
 

@@ -1,4 +1,5 @@
 import {
+  ANY_PROJECT,
   asText,
   asWords,
   closedTime,
@@ -23,7 +24,7 @@ import {
 } from "@pi-docket/domain";
 import type { View } from "@pi-docket/storage";
 import { wholeGraph } from "./lookup";
-import { ANY_PROJECT, type Reach } from "./scope";
+import type { Reach } from "./scope";
 
 export const STATUS_FILTERS = [...STATUSES, "ready", "all"] as const;
 

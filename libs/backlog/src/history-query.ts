@@ -1,10 +1,20 @@
-import { type Activity, actorName, asCount, asText, isAgent, parseDate, PERSON, type Todo } from "@pi-docket/domain";
+import {
+  type Activity,
+  actorName,
+  ANY_PROJECT,
+  asCount,
+  asText,
+  isAgent,
+  parseDate,
+  PERSON,
+  type Todo,
+} from "@pi-docket/domain";
 import type { Change, Entry } from "@pi-docket/storage";
 import { type Context, read } from "./context";
 import { TIE } from "./current-project";
 import { activityOf } from "./history";
 import { resolveTodo } from "./lookup";
-import { ANY_PROJECT, type Reach, scopeOf } from "./scope";
+import { nameWithin, type Reach, scopeOf } from "./scope";
 
 export interface HistoryFilter extends Reach {
   /** Only what touched these todos, wherever they are. */
@@ -87,8 +97,13 @@ export function history(context: Context, filter: HistoryFilter = {}): History {
     );
     const scope = scopeOf(view, context, ids.size > 0 ? { global: true } : filter);
     const here = narrowed(matching, (change) => scope.includes({ project: projectOf(change) }));
+    function named(activity: Activity): Activity {
+      if (context.actor === PERSON || activity.by === undefined) return activity;
+      const todo = activity.todos[0]?.after ?? { project: "" };
+      return { ...activity, by: nameWithin(scope, view, { actor: activity.actor, name: activity.by }, todo) };
+    }
     return {
-      activity: here.slice(0, limit).map(activityOf),
+      activity: here.slice(0, limit).map(activityOf).map(named),
       total: here.length,
       elsewhere: matching.length - here.length,
     };

@@ -11,7 +11,6 @@ import {
   matchPrefix,
   oneLine,
   openBlockers,
-  ownerName,
   partsOf,
   progressOf,
   quoted,
@@ -20,9 +19,10 @@ import {
   type UpdateInput,
   waitingAncestor,
 } from "@pi-docket/domain";
+import { Scope } from "@pi-docket/registry";
 import type { TodoRows, Transaction, View } from "@pi-docket/storage";
 import type { Context, Scene } from "./context";
-import { scopeOf } from "./scope";
+import { nameWithin, scopeOf } from "./scope";
 
 export const findTodo = ({ live, archive }: View, id: string): Todo | undefined => live.get(id) ?? archive.get(id);
 
@@ -101,7 +101,12 @@ export function archivedTodos({ live, archive }: View, among = archive.all()): T
   return among.filter(({ id }) => !liveIds.has(id));
 }
 
-export function annotate(view: Scene, todos: readonly Todo[], graph = wholeGraph(view)): Annotations {
+/** With a `scope`, holders are named as a model in that scope may know them. */
+export function annotate(
+  view: Scene,
+  todos: readonly Todo[],
+  { graph = wholeGraph(view), scope = new Scope() } = {},
+): Annotations {
   const annotations: Annotations = { blocked: {}, waiting: {}, progress: {}, holders: {}, archived: [] };
   for (const todo of todos) {
     const parts = partsOf(todo.id, graph);
@@ -110,7 +115,8 @@ export function annotate(view: Scene, todos: readonly Todo[], graph = wholeGraph
       if (!graph.get(todo.id)) annotations.archived.push(todo.id);
       continue;
     }
-    if (view.holderOf(todo)) annotations.holders[todo.id] = ownerName(todo);
+    const actor = view.holderOf(todo);
+    if (actor) annotations.holders[todo.id] = nameWithin(scope, view, { actor, name: todo.ownerName }, todo);
     const blockers = openBlockers(todo, graph);
     if (blockers.length > 0) annotations.blocked[todo.id] = blockers;
     const ancestor = waitingAncestor(todo, graph);

@@ -1,7 +1,7 @@
 import type { AddInput, Todo, UpdateInput } from "@pi-docket/domain";
 import { klona } from "klona/json";
 import { addTodos } from "./adding";
-import { block, newsFor, opening, toldAbout, toldByOwnChanges } from "./briefing";
+import { block, newsFor, opening, toldByOwnChanges } from "./briefing";
 import { claimNext, nothingReady, releaseClaims } from "./claims";
 import { type BacklogOptions, type Context, contextFor } from "./context";
 import { editNotes, noteTodos, restoreTodos, stopTodos, updateTodos } from "./editing";
@@ -62,7 +62,6 @@ const USE_CASES = {
   opening,
   newsFor,
   toldByOwnChanges,
-  toldAbout,
   config,
   settings,
   setting,

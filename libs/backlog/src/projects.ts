@@ -1,11 +1,11 @@
 import {
   asCount,
-  cleanLabel,
   type Config,
   didYouMean,
   operands,
   type Project,
   quoted,
+  readProjectName,
   type Renamed,
   TodoError,
 } from "@pi-docket/domain";
@@ -32,7 +32,7 @@ export const projects = (context: Context): ProjectsOverview =>
   read(context, (view) => projectsOverview(stateOf(view)));
 
 function projectName(name: string): string {
-  const clean = cleanLabel("project", name);
+  const clean = readProjectName(name);
   if (clean) return clean;
   throw new TodoError("INVALID", "A project needs a name.");
 }

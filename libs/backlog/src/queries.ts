@@ -13,6 +13,7 @@ import {
   type Page,
   parentOf,
   partsOf,
+  PERSON,
   type Todo,
   TodoError,
 } from "@pi-docket/domain";
@@ -40,7 +41,8 @@ function query(
   const asked = asCount("page", filter.page ?? 1, 1);
   return read(context, (view, now) => {
     const { todos: everywhere, isTree } = select(view, now, filterFor(view, filter, now));
-    const here = scopeOf(view, context, filter).keep(everywhere);
+    const scope = scopeOf(view, context, filter);
+    const here = scope.keep(everywhere);
     const { todos: all, depths: allDepths } = isTree ? asTree(here) : { todos: here, depths: undefined };
     const position = filter.around === undefined ? -1 : all.findIndex(({ id }) => id === filter.around);
     const page = position < 0 ? asked : Math.floor(position / limit) + 1;
@@ -49,7 +51,8 @@ function query(
       todos.filter(({ id }) => allDepths?.has(id)).map(({ id }) => [id, allDepths?.get(id) ?? 0]),
     );
     const elsewhere = everywhere.length - all.length;
-    return { todos, total: all.length, elsewhere, page, limit, depths, ...annotate(view, todos) };
+    const annotations = annotate(view, todos, context.actor === PERSON ? {} : { scope });
+    return { todos, total: all.length, elsewhere, page, limit, depths, ...annotations };
   });
 }
 
@@ -95,7 +98,7 @@ export const detail = (context: Context, id: string): Detail =>
       blocks: dependents(todo.id, graph).map(redact),
       parent: parent && redact(parent),
       parts: partsOf(todo.id, graph).map(redact),
-      ...annotate(view, [todo], graph),
+      ...annotate(view, [todo], { graph }),
     };
   });
 

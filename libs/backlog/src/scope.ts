@@ -11,8 +11,6 @@ export interface Reach {
   global?: boolean;
 }
 
-export const ANY_PROJECT = "*";
-
 /** The scope of a call. It is everything when the call asks for that, or names a project. */
 export function scopeOf(view: View, context: Context, { project, global }: Reach = {}): Scope {
   const repository = context.scoped && !global && project === undefined ? context.checkout?.repository : undefined;
@@ -28,7 +26,12 @@ export function redactor(view: View, context: Context, named: readonly Todo[] = 
 }
 
 /** What a model is told to call whoever holds or changed a todo. An agent's name tells of its repository's branch. */
-export function nameWithin(scope: Scope, view: Scene, who: { actor: string; name?: string }, todo: Todo): string {
+export function nameWithin(
+  scope: Scope,
+  view: Scene,
+  who: { actor: string; name?: string },
+  todo: Pick<Todo, "project">,
+): string {
   if (scope.project === undefined || who.name === undefined) return actorName(who.actor, who.name);
   const whereItWorks = view.agent(who.actor) ?? todo;
   const isNear = whereItWorks.project === undefined || whereItWorks.project === scope.project;

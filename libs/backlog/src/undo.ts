@@ -4,11 +4,10 @@ import {
   applyUpdate,
   asCount,
   assertNoCycle,
-  isAgent,
+  isAnotherAgents,
   isFinished,
   linksOf,
   oneLine,
-  otherHolder,
   ownerName,
   parentOf,
   partsOf,
@@ -85,8 +84,7 @@ function reverse(work: Work, edit: Change, isCancelled: boolean, refuse: Refuse)
   // A session that has ended has released its claims, and that is no reason to refuse.
   const wasReleased = edit.after?.owner !== undefined && isUnchanged(current, released(edit.after));
   if (!wasReleased && !isUnchanged(current, edit.after)) throw changedSince();
-  const holder = current && isAgent(work.actor) && otherHolder(current, work);
-  if (holder && isAgent(holder) && edit.before?.owner !== current.owner)
+  if (current && current.owner !== edit.before?.owner && isAnotherAgents(current, work))
     throw refuse(`${oneLine(edit.key)} is held by ${ownerName(current)}`);
   if (edit.before) rows.put(wasReleased ? released(edit.before) : edit.before);
   else if (current && isCancelled) rows.put(applyUpdate(current, { status: "cancelled" }, work));

@@ -15,6 +15,7 @@ import {
 } from "@pi-docket/domain";
 import {
   detailFields,
+  elsewhereLine,
   indentOf,
   label,
   pageFooter,
@@ -124,7 +125,9 @@ function pageTable(page: Page, reader: Reader, terminal: Terminal): string {
     const fitted = cut(title, Math.max(room - widthOf(notes), Math.ceil((room * 2) / 3)));
     return paint([...head, [fitted], [notes, isOverdue(todo, reader.now) ? "red" : "yellow"], [tags, "dim"]], terminal);
   });
-  const footer = pageFooter(page, option).map((line) => paint([[line, "dim"]], terminal));
+  const footer = [...pageFooter(page, option), ...elsewhereLine(page, option("global"))].map((line) =>
+    paint([[line, "dim"]], terminal),
+  );
   return [...lines, ...footer].join("\n");
 }
 
@@ -156,4 +159,5 @@ export const terminalFormat = (terminal: Terminal): Format => ({
   detail: (detail, reader, heading) => detailCard(detail, reader, terminal, heading),
   pairs: (rows) => fieldTable(rows, terminal, "bold"),
   option,
+  widen: option("global"),
 });

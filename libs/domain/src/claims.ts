@@ -1,5 +1,5 @@
 import { HOUR } from "./dates";
-import { TodoError } from "./errors";
+import { operands, TodoError } from "./errors";
 import { label, withoutUnused } from "./fields";
 import type { Todo } from "./schemas";
 import { oneLine } from "./text";
@@ -72,16 +72,21 @@ export function otherHolder(todo: Todo, author: Author): string | undefined {
 
 export const isAgent = (actor: string) => actor !== PERSON && actor !== LIBRARY;
 
+/** Whether the author is an agent, and another agent holds the todo. */
+export function isAnotherAgents(todo: Todo, author: Author): boolean {
+  const holder = otherHolder(todo, author);
+  return holder !== undefined && isAgent(holder) && isAgent(author.actor);
+}
+
 /** Refuses to start a finished todo and, without `force`, to take work from its holder. */
 export function assertMaySetStatus(todo: Todo, status: Status, author: Author, force = false): void {
   const isStart = status === "in_progress";
   if (isStart && isFinished(todo) && author.actor !== LIBRARY) {
     const text = `${oneLine(todo.id)} is ${todo.status}, and cannot be started until it is restored.`;
-    throw new TodoError("INVALID", text, ["restore", todo.id]);
+    throw new TodoError("INVALID", text, ["restore", ...operands(todo.id)]);
   }
-  const holder = force ? undefined : otherHolder(todo, author);
-  if (holder === undefined) return;
-  if (isStart || (isAgent(author.actor) && isAgent(holder)))
+  const isHeld = isStart ? otherHolder(todo, author) !== undefined : isAnotherAgents(todo, author);
+  if (isHeld && !force)
     throw new TodoError(
       "CLAIMED",
       `${oneLine(todo.id)} is held by ${ownerName(todo)}. Choose other work, or if they have stopped, use force to take it over.`,

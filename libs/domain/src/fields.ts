@@ -53,6 +53,16 @@ function readTitle(written: unknown): string {
   return assertLength("title", title, LIMITS.title, "Put the detail in notes.");
 }
 
+/** In a filter, every project. */
+export const ANY_PROJECT = "*";
+
+export function readProjectName(written: unknown): string {
+  const name = cleanLabel("project", written);
+  if (name === ANY_PROJECT)
+    throw new TodoError("INVALID", "* stands for every project, and cannot be the name of one.");
+  return name;
+}
+
 function readTags(written: unknown): string[] {
   const tags = asWords("tags", written);
   if (tags.length > LIMITS.tags)
@@ -120,7 +130,7 @@ export const FIELDS = {
       valueName: "name",
       short: "p",
     }),
-    read: (written) => cleanLabel("project", written),
+    read: readProjectName,
     mend: mendName,
     show: label,
     blank: "",

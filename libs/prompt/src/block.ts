@@ -6,6 +6,10 @@ const asBlock = (lines: readonly string[]) => withoutClosingTags(`${lines.join("
 
 export const elsewhereText = (count: number): string => `${count} elsewhere, in other repositories`;
 
+/** What a scope left out, or nothing. `widen` is how the reader asks for it. */
+export const elsewhereLine = ({ elsewhere }: { elsewhere: number }, widen: string): string[] =>
+  elsewhere > 0 ? [`${elsewhereText(elsewhere)}: ${widen}`] : [];
+
 /** The `## Open TODOs` block. Empty when nothing is open anywhere. */
 export function openBlock(digest: Digest, reader: Reader): string {
   const { total, todos, more, elsewhere } = digest;

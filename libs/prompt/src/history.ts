@@ -1,6 +1,16 @@
-import { type Activity, listSome, localTime, plural, someLines, type Todo, type TodoChange } from "@pi-docket/domain";
+import {
+  type Activity,
+  actorName,
+  listSome,
+  localTime,
+  plural,
+  someLines,
+  type Todo,
+  type TodoChange,
+} from "@pi-docket/domain";
+import { elsewhereLine } from "./block";
 import { fieldChanges } from "./field-changes";
-import { actorName, idAndTitle, label } from "./todo-rows";
+import { idAndTitle, label } from "./todo-rows";
 
 const MAX_TODOS = 10;
 
@@ -31,8 +41,8 @@ function reversalLine({ id, before, after, movedTo, isTakenOut }: TodoChange): s
   });
 }
 
-export const activityHeading = ({ at, op, actor, automatic }: Activity): string =>
-  `${localTime(at)} ${label(op)} ${automatic ? "(automatic)" : `by ${actorName(actor)}`}`;
+export const activityHeading = ({ at, op, actor, by, automatic }: Activity): string =>
+  `${localTime(at)} ${label(op)} ${automatic ? "(automatic)" : `by ${actorName(actor, by)}`}`;
 
 function activityText(activity: Activity, line: typeof changeLine): string {
   const { todos, projects, destroyed } = activity;
@@ -44,14 +54,22 @@ function activityText(activity: Activity, line: typeof changeLine): string {
   return [activityHeading(activity), ...lines.map((line) => `  ${line}`)].join("\n");
 }
 
-export function historyText({ activity, total }: { activity: Activity[]; total: number }): string {
+interface History {
+  activity: Activity[];
+  total: number;
+  elsewhere: number;
+}
+
+/** `widen` is how the reader asks for every repository's. */
+export function historyText(history: History, widen: string): string {
+  const { activity, total } = history;
   const more = total - activity.length;
-  return (
-    [
-      ...activity.map((entry) => `#${entry.seq} ${activityText(entry, changeLine)}`),
-      ...(more ? [`${more} earlier: raise the limit to see them.`] : []),
-    ].join("\n") || "No history."
-  );
+  return [
+    ...(total === 0 ? ["No history."] : []),
+    ...activity.map((entry) => `#${entry.seq} ${activityText(entry, changeLine)}`),
+    ...(more ? [`${more} earlier: raise the limit to see them.`] : []),
+    ...elsewhereLine(history, widen),
+  ].join("\n");
 }
 
 export const undoneText = (activity: Activity): string => `Undid ${activityText(activity, reversalLine)}`;

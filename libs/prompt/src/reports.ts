@@ -12,6 +12,7 @@ import {
 } from "@pi-docket/domain";
 import { hardPruneCommand, type HardPruneScope, type HealthReport } from "@pi-docket/policy";
 import type { ProjectRow, ProjectsOverview } from "@pi-docket/registry";
+import { elsewhereText } from "./block";
 import { todoLines } from "./todo-results";
 import { idAndTitle, label } from "./todo-rows";
 
@@ -53,11 +54,12 @@ export function healthText(
   ].join("\n");
 }
 
-export function archiveText({ total, byProject, byMonth, reaped }: ArchiveOverview): string {
+export function archiveText({ total, byProject, byMonth, elsewhere, reaped }: ArchiveOverview): string {
   const counts = (table: Record<string, number>) =>
     listSome(Object.entries(table), MAX_ROWS, ([name, count]) => `${label(name) || NO_PROJECT} ${count}`);
   const head = `Archive: ${plural(total, "todo")}${reaped ? `; ${reaped} reaped so far` : ""}`;
-  return total ? [head, `by project: ${counts(byProject)}`, `by month: ${counts(byMonth)}`].join("\n") : head;
+  const projects = [counts(byProject), elsewhere > 0 && elsewhereText(elsewhere)].filter(Boolean).join("; ");
+  return total ? [head, `by project: ${projects}`, `by month: ${counts(byMonth)}`].join("\n") : head;
 }
 
 interface HardPruned {

@@ -1,4 +1,5 @@
 import { type Changed, type Page, plural, someLines, type Todo } from "@pi-docket/domain";
+import { elsewhereLine } from "./block";
 import { fieldChanges, fieldsSet, replacesNotes } from "./field-changes";
 import { idAndTitle, label, type Reader, todoRow } from "./todo-rows";
 
@@ -29,12 +30,12 @@ const MAX_TAGS = 5;
 export const indentOf = ({ id, parent }: Todo, { depths }: Page): string =>
   "  ".repeat(parent === undefined ? 0 : Math.min(depths[id] ?? 0, MAX_INDENT));
 
-export function pageText(page: Page, reader: Reader): string {
+export function pageText(page: Page, reader: Reader, widen: string): string {
   const rows = page.todos.map((todo) => {
     const tags = todo.tags.slice(0, MAX_TAGS).map((tag) => ` #${label(tag)}`);
     return indentOf(todo, page) + todoRow(todo, page, reader) + tags.join("");
   });
-  return [...rows, ...pageFooter(page, (name, value) => `${name}:${value}`)].join("\n");
+  return [...rows, ...pageFooter(page, (name, value) => `${name}:${value}`), ...elsewhereLine(page, widen)].join("\n");
 }
 
 const named = (todo: Todo) => idAndTitle(todo) + (todo.project && ` (${label(todo.project)})`);

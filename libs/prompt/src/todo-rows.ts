@@ -20,8 +20,6 @@ export interface Reader {
 export const label = (text: string): string => oneLine(text, LIMITS.label);
 export const idAndTitle = ({ id, title }: Todo): string => `[${label(id)}] ${oneLine(title)}`;
 
-export { actorName } from "@pi-docket/domain";
-
 /** An id typed by hand may be a name such as `constructor`, which every object has. */
 const entryFor = <Value>(table: Record<string, Value>, { id }: Todo) =>
   Object.hasOwn(table, id) ? table[id] : undefined;

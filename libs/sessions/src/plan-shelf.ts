@@ -49,6 +49,7 @@ export class PlanShelf {
         former.remove(name);
       }
     });
+    this.locked(() => this.recordRoot());
   }
 
   /** Takes back the plan that this session left here, if nobody has picked it up. */
@@ -114,6 +115,10 @@ export class PlanShelf {
 
   private write(name: string, plan: Plan): void {
     writeDurably(this.path(name), JSON.stringify({ version: 1, root: this.root, plan }));
+    this.recordRoot();
+  }
+
+  private recordRoot(): void {
     const file = this.rootFile();
     if (file && this.lastRoot() !== this.root) writeDurably(file, this.root);
   }

@@ -142,5 +142,10 @@ export async function startPi({ timeoutMs = 60_000, ...options }) {
     answer: (...values) => void answers.push(...values),
     stderr: () => output.stderr,
     stop: () => finish(5_000),
+    /** Ends pi with no chance to clean up. */
+    kill() {
+      child.kill("SIGKILL");
+      return closed;
+    },
   };
 }

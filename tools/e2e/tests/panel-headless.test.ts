@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { ROOT, runDocket, runNode, runScript, scratch } from "../src";
+import { repository, ROOT, runDocket, runNode, runScript, scratch } from "../src";
 
 test("no line of the panel or a tool row is too wide, or drives the terminal, at 1 to 200 columns", async () => {
   const { code, stdout, stderr } = await runNode([join(ROOT, "tools/e2e/tests/panel-widths.js")], { dir: scratch() });
@@ -54,4 +54,25 @@ test("the selection follows its todo from the last page to the first", async () 
   expect(last).toContain("500 of 500");
   expect(first).toContain(`│ › ○ ${title} `);
   expect(first).toContain(" 1 of 500");
+});
+
+test("inside a repository the panel keeps to it and counts the rest, until Ctrl+G", async () => {
+  const dir = scratch();
+  const [ours, theirs] = ["ours", "theirs"].map((name) => repository(join(scratch(), name)));
+  await runDocket(["add", "Near"], { dir, cwd: ours });
+  await runDocket(["add", "Far"], { dir, cwd: theirs });
+  const { stdout } = await runScript(
+    `import { loadHeadless } from "${pathToFileURL(join(ROOT, "tools/e2e/src/index.js"))}";
+    const { tui, openPanel } = await loadHeadless({ dir: process.env.TODO_DIR, cwd: process.cwd() });
+    const panel = await openPanel();
+    const screen = () => panel.render(100).map(tui.stripTerminalSequences).join("\\n");
+    const before = screen();
+    panel.handleInput("\\x07");
+    console.log(JSON.stringify([before, screen()]));`,
+    { dir, cwd: ours },
+  );
+  const [scoped, widened] = JSON.parse(stdout);
+  expect(scoped).toMatch(/Active 1[^]*1 of 1 · 1 elsewhere[^]*Near[^]*all repositories/);
+  expect(scoped).not.toContain("Far");
+  expect(widened).toMatch(/Active 2[^]*Near[^]*Far/);
 });

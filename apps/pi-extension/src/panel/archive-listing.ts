@@ -1,4 +1,5 @@
 import type { ListFilter } from "@pi-docket/backlog";
+import { ANY_PROJECT } from "@pi-docket/domain";
 import { label, NO_PROJECT } from "@pi-docket/prompt";
 import { ListScreen } from "./list-screen";
 import { type Listing, pageOfRows, type Row } from "./listing";
@@ -41,17 +42,18 @@ export function archiveListing(shell: Shell): Listing {
     ...everything,
     load(request) {
       if (request.text.trim()) return everything.load(request);
-      const { total, byProject, byMonth, reaped } = shell.backlog.archiveOverview();
-      const cancelled = shell.backlog.list({ status: "cancelled", limit: 1 }).total;
+      const { total, byProject, byMonth, elsewhere, reaped } = shell.backlog.archiveOverview(shell.reach);
+      const cancelled = shell.backlog.list({ status: "cancelled", ...shell.reach, limit: 1 }).total;
       const by = (field: "project" | "month", counts: Record<string, number>) =>
         Object.entries(counts).map(([name, count], index) => ({
           kind: index ? "" : field,
           name: label(name) || NO_PROJECT,
           count,
-          filter: { archived: true, [field]: name },
+          // A month is counted over every repository.
+          filter: { archived: true, [field]: name, ...(field === "month" && { project: ANY_PROJECT }) },
         }));
       const buckets: Bucket[] = [
-        { kind: "", name: "Everything archived", count: total, filter: { archived: true } },
+        { kind: "", name: "Everything archived", count: total - elsewhere, filter: { archived: true } },
         { kind: "", name: "Cancelled, not yet archived", count: cancelled, filter: { status: "cancelled" } },
         ...by("project", byProject),
         ...by("month", byMonth),
@@ -59,7 +61,7 @@ export function archiveListing(shell: Shell): Listing {
       const rows = buckets
         .filter(({ count }) => count > 0)
         .map((bucket) => bucketRow(shell, bucket, Math.max(total, cancelled)));
-      return { ...pageOfRows(rows, request), summary: `${total} archived · ${reaped} reaped` };
+      return { ...pageOfRows(rows, request), elsewhere, summary: `${total - elsewhere} archived · ${reaped} reaped` };
     },
   };
 }

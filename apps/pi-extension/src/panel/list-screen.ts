@@ -13,6 +13,7 @@ export class ListScreen implements Screen {
   private readonly filter: Input;
   private readonly pages = new Map<number, RowPage>();
   private summary?: string;
+  private elsewhere = 0;
   private failure?: string;
   private listWidth = 0;
 
@@ -65,7 +66,9 @@ export class ListScreen implements Screen {
     const { index, total } = this.cursor;
     const { scope } = this.listing;
     const lead = scope ? `${look.paint("accent", look.cut(scope, width >> 1))} ${look.paint("dim", "›")} ` : "  ";
-    const place = look.paint("muted", look.cut(this.summary ?? (total ? `${index + 1} of ${total}` : ""), width >> 1));
+    const position = this.summary ?? (total > 0 && `${index + 1} of ${total}`);
+    const counts = [position, this.elsewhere > 0 && `${this.elsewhere} elsewhere`].filter(Boolean).join(" · ");
+    const place = look.paint("muted", look.cut(counts, width >> 1));
     const [field] = this.filter.render(Math.max(4, width - look.width(lead + place) - 3));
     return look.spread(lead + field, place, width - 1);
   }
@@ -124,6 +127,7 @@ export class ListScreen implements Screen {
     }
     this.pages.set(loaded.page, loaded);
     this.summary = loaded.summary;
+    this.elsewhere = loaded.elsewhere ?? 0;
     this.cursor.total = loaded.total;
     this.cursor.moveTo(this.cursor.index);
     return loaded;

@@ -18,6 +18,8 @@ export interface RowPage {
   rows: Row[];
   page: number;
   total: number;
+  /** How many more there are in other repositories. */
+  elsewhere?: number;
   /** Shown beside the filter, in place of the position. */
   summary?: string;
 }

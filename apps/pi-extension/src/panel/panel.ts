@@ -29,6 +29,7 @@ export class Panel implements Component, Focusable {
   private message?: Message;
   private counts: (number | undefined)[] = [];
   private seen = "";
+  private isScoped = false;
   private frame?: Frame;
   /** Set while a change waits for the store's lock. */
   private waiting?: AbortController;
@@ -39,6 +40,7 @@ export class Panel implements Component, Focusable {
     this.shell = {
       ...options,
       backlog: options.caller.backlog,
+      reach: { global: false },
       open: (screen) => this.show(this.tab, [...this.opened, screen]),
       ask: (popup) => (this.popup = popup),
       back: () => this.back(),
@@ -113,7 +115,17 @@ export class Panel implements Component, Focusable {
   private actions(): Offer[] {
     if (this.popup) return this.popup.actions();
     const nextTab: Offer = { keys: ["tab"], label: "next tab", run: () => this.turn(1) };
-    return this.screen.actions().toSpliced(-1, 0, nextTab);
+    return this.screen.actions().toSpliced(-1, 0, ...this.scopeKey(), nextTab);
+  }
+
+  private scopeKey(): Offer[] {
+    if (!this.isScoped || !(this.screen instanceof ListScreen)) return [];
+    const { reach } = this.shell;
+    const run = () => {
+      reach.global = !reach.global;
+      this.refresh();
+    };
+    return [{ keys: ["ctrl+g"], label: reach.global ? "this repository" : "all repositories", run }];
   }
 
   private respond(work: () => void): void {
@@ -209,7 +221,8 @@ export class Panel implements Component, Focusable {
     const { backlog, host } = this.options.caller;
     this.seen = this.moment();
     this.screen.refresh(select);
-    this.counts = tabCounts(backlog);
+    this.counts = tabCounts(this.shell);
+    this.isScoped = backlog.context().checkout?.repository !== undefined && backlog.config().scope === "repository";
     const notices = backlog.notices().map((notice) => adviceLine(notice, host.program));
     const done = this.message?.color === "success" ? [this.message.text] : [];
     if (notices.length) this.say([...done, ...notices].join(" "), "warning");

@@ -41,6 +41,8 @@ export type Report = string | { text: string; select?: string };
 export interface Shell {
   backlog: Backlog;
   caller: Caller;
+  /** Whether the person has widened the lists to every repository. */
+  reach: { global: boolean };
   look: Look;
   tui: TUI;
   keybindings: KeybindingsManager;

@@ -1,4 +1,4 @@
-import type { Backlog, ListFilter } from "@pi-docket/backlog";
+import type { ListFilter } from "@pi-docket/backlog";
 import { label, NO_PROJECT } from "@pi-docket/prompt";
 import { archiveListing } from "./archive-listing";
 import type { Listing } from "./listing";
@@ -37,9 +37,9 @@ export const TABS: Tab[] = [
 ];
 
 /** There are none while the store cannot be read, which the screen itself explains. */
-export function tabCounts(backlog: Backlog): (number | undefined)[] {
+export function tabCounts({ backlog, reach }: Shell): (number | undefined)[] {
   try {
-    return TABS.map(({ counted }) => counted && backlog.list({ ...counted, limit: 1 }).total);
+    return TABS.map(({ counted }) => counted && backlog.list({ ...counted, ...reach, limit: 1 }).total);
   } catch {
     return [];
   }

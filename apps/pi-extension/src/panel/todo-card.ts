@@ -1,7 +1,16 @@
 import type { ThemeColor } from "@earendil-works/pi-coding-agent";
-import { type Detail, isOverdue, listSome, localTime, oneLine, printable, type Todo } from "@pi-docket/domain";
+import {
+  actorName,
+  type Detail,
+  isOverdue,
+  listSome,
+  localTime,
+  oneLine,
+  printable,
+  type Todo,
+} from "@pi-docket/domain";
 import type { History } from "@pi-docket/backlog";
-import { actorName, changeSummary, detailFields, label } from "@pi-docket/prompt";
+import { changeSummary, detailFields, label } from "@pi-docket/prompt";
 import type { Look } from "./look";
 import { markOf, PRIORITY_COLORS, PROJECT_COLOR } from "./todo-style";
 
@@ -57,9 +66,9 @@ export function markdownLines({ host }: Look, notes: string, width: number): rea
 }
 
 export function historyLines(look: Look, { activity, total }: History, width: number): string[] {
-  const lines = activity.flatMap(({ at, actor, automatic, todos }) => {
+  const lines = activity.flatMap(({ at, actor, by: name, automatic, todos }) => {
     const time = `${localTime(at)}  `;
-    const by = look.paint("dim", automatic ? "(automatic)" : `by ${actorName(actor)}`);
+    const by = look.paint("dim", automatic ? "(automatic)" : `by ${actorName(actor, name)}`);
     return look
       .wrap(`${todos.map(changeSummary).join(", ")} ${by}`, Math.max(10, width - time.length))
       .map((line, index) => look.paint("dim", index ? " ".repeat(time.length) : time) + line);

@@ -1,6 +1,7 @@
 import type { ListFilter } from "@pi-docket/backlog";
 import {
   ageInDays,
+  ANY_PROJECT,
   closedTime,
   dayOf,
   type Detail,
@@ -114,9 +115,9 @@ interface TodoList extends Pick<Listing, "scope" | "empty"> {
 
 export const todoListing = (shell: Shell, { filter, query = "list", ...rest }: TodoList): Listing => ({
   ...rest,
-  actions: [addAction(shell, filter?.project), undoAction(shell)],
+  actions: [addAction(shell, filter?.project === ANY_PROJECT ? undefined : filter?.project), undoAction(shell)],
   load(request) {
-    const page = shell.backlog[query]({ ...filter, ...request, limit: PAGE_SIZE });
-    return { rows: todoRows(shell, page), page: page.page, total: page.total };
+    const page = shell.backlog[query]({ ...filter, ...shell.reach, ...request, limit: PAGE_SIZE });
+    return { rows: todoRows(shell, page), page: page.page, total: page.total, elsewhere: page.elsewhere };
   },
 });

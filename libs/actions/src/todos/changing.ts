@@ -94,7 +94,11 @@ export const next = defineAction({
   summary: "Start the best ready todo of this project",
   input: Type.Object({
     project: FILTERS.project,
-    ...optional({ all: flagParameter("Take from every project", { short: "a" }) }),
+    tags: FILTERS.tags,
+    ...optional({
+      global: flagParameter("Take from every project", { short: "g" }),
+      all: flagParameter("The same as --global", { short: "a" }),
+    }),
   }),
   picksTodos: true,
   showsNotes: true,

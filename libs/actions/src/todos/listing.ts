@@ -1,6 +1,8 @@
 import type { ListFilter } from "@pi-docket/backlog";
 import {
+  ANY_PROJECT,
   type ArchiveOverview,
+  dateParameter,
   flagParameter,
   fold,
   listParameter,
@@ -8,15 +10,18 @@ import {
   optional,
   type Page,
   quoted,
+  textParameter,
   TodoError,
 } from "@pi-docket/domain";
-import { archiveText, historyText, withoutClosingTags } from "@pi-docket/prompt";
+import { archiveText, elsewhereLine, historyText, withoutClosingTags } from "@pi-docket/prompt";
 import * as Type from "@sinclair/typebox";
 import { type Caller, defineAction } from "../action";
-import { FILTERS, Ids, Limit, manyJson, PAGING, StatusFilter, todosJson } from "./parameters";
+import { FILTERS, Ids, Limit, manyJson, Owner, PAGING, StatusFilter, todosJson } from "./parameters";
 
 const LIST = { ...FILTERS, ...PAGING };
 const STATUS = optional({ status: StatusFilter });
+/** Only for lists that have work in progress. Elsewhere `--owner` says who acts. */
+const OWNER = optional({ owner: Owner });
 const ALL = optional({ all: flagParameter("Every status", { short: "a" }) });
 const ARCHIVED = optional({ archived: flagParameter("Look in the archive") });
 const HISTORY_IN_DETAIL = 10;
@@ -32,16 +37,26 @@ function projectGuess({ backlog }: Caller, project: string): string | undefined 
 }
 
 function pageText(page: Page, caller: Caller, { project }: ListFilter): string {
-  const guess = page.total === 0 && project && caller.format.isForPerson && projectGuess(caller, project);
+  const guess =
+    page.total === 0 &&
+    project &&
+    project !== ANY_PROJECT &&
+    caller.format.isForPerson &&
+    projectGuess(caller, project);
   if (guess) return `No todos match. Did you mean the project ${quoted(guess)}?`;
   return caller.format.page(page, caller.backlog.reader());
 }
 
-const PAGED = { text: pageText, json: ({ todos, total }: Page) => manyJson(todos, total) };
+const PAGED = {
+  text: pageText,
+  json: ({ todos, total, elsewhere }: Page) => ({ ...manyJson(todos, total), ...(elsewhere > 0 && { elsewhere }) }),
+};
 
 /** With no filter, the archive is summarised. */
 function inArchive(caller: Caller, { all, ...filter }: ListFilter & { all?: boolean }): Page | ArchiveOverview {
-  if (!all && Object.keys(filter).length === 0) return caller.backlog.archiveOverview();
+  const onlyWidens = ([name, value]: [string, unknown]) =>
+    name === "global" || (name === "project" && value === ANY_PROJECT);
+  if (!all && Object.entries(filter).every(onlyWidens)) return caller.backlog.archiveOverview(filter);
   return caller.backlog.list({ ...limited(caller, filter), archived: true });
 }
 
@@ -59,20 +74,22 @@ export const list = defineAction({
   name: "list",
   aliases: ["ls"],
   summary: "List open and in-progress todos",
-  input: Type.Object({ ...LIST, ...STATUS, ...ALL, ...ARCHIVED }),
+  input: Type.Object({ ...LIST, ...OWNER, ...STATUS, ...ALL, ...ARCHIVED }),
   run(caller, { archived, all, ...given }) {
     if (archived) return inArchive(caller, { ...given, all });
     const { backlog } = caller;
     const filter = limited(caller, given);
     const isEveryStatus = all ?? filter.status === "all";
-    if (isEveryStatus && filter.text) return backlog.search(filter.text, filter);
+    if (isEveryStatus && filter.text) return backlog.search(filter.text, { global: false, ...filter });
     if (isEveryStatus && filter.status === "done") return backlog.finished(filter);
     return backlog.list(all ? { status: "all", ...filter } : filter);
   },
   text(result, caller, filter) {
     const isEmpty = result.total === 0 && Object.keys(filter).length === 0;
-    if (isEmpty && caller.format.isForPerson)
-      return `Nothing is open. Add a todo with: ${caller.host.program} add <title>`;
+    if (isEmpty && caller.format.isForPerson) {
+      const nothing = `Nothing is open${result.elsewhere ? " here" : ""}. Add a todo with: ${caller.host.program} add <title>`;
+      return [nothing, ...elsewhereLine(result, caller.format.widen)].join("\n");
+    }
     return PAGED_OR_SUMMARISED.text(result, caller, filter);
   },
   json: PAGED_OR_SUMMARISED.json,
@@ -82,7 +99,7 @@ export const all = defineAction({
   name: "all",
   aliases: ["list all"],
   summary: "List live todos of every status",
-  input: Type.Object({ ...LIST, ...STATUS }),
+  input: Type.Object({ ...LIST, ...OWNER, ...STATUS }),
   run: ({ backlog }, filter) => backlog.list({ status: "all", ...filter }),
   ...PAGED,
 });
@@ -138,7 +155,7 @@ export const search = defineAction({
   name: "search",
   summary: "Find todos, live or archived, that have every word",
   operands: "[words]...",
-  input: Type.Object({ ...LIST, ...STATUS, ...ARCHIVED, ...optional({ words: listParameter() }) }),
+  input: Type.Object({ ...LIST, ...OWNER, ...STATUS, ...ARCHIVED, ...optional({ words: listParameter() }) }),
   run(caller, { words = [], text = "", ...filter }) {
     const wanted = [...words, text].join(" ").trim();
     if (!wanted) throw new TodoError("USAGE", "search needs a word.");
@@ -160,10 +177,10 @@ export const get = defineAction({
     const history = all ? caller.backlog.history(limited(caller, { ids, limit })) : undefined;
     return { ...details[0], ...history, details };
   },
-  text({ details, activity, total = 0 }, { backlog, format }) {
+  text({ details, activity, total = 0, elsewhere = 0 }, { backlog, format }) {
     const cards = details.map((detail) => format.detail(detail, backlog.reader())).join("\n\n");
     if (!activity) return cards;
-    const history = withoutClosingTags(historyText({ activity, total }));
+    const history = withoutClosingTags(historyText({ activity, total, elsewhere }, format.widen));
     return cards ? `${cards}\nhistory:\n${history}` : history;
   },
   json: ({ details }) => todosJson({ todos: details.map(({ todo }) => todo) }),
@@ -173,7 +190,17 @@ export const history = defineAction({
   name: "history",
   summary: "Show who changed what, newest first",
   operands: "[id]...",
-  input: Type.Object(optional({ ids: Ids, limit: Limit })),
+  input: Type.Object({
+    global: FILTERS.global,
+    project: FILTERS.project,
+    ...optional({
+      ids: Ids,
+      limit: Limit,
+      since: dateParameter("Changes made on or after this date"),
+      before: dateParameter("Changes made before this date"),
+      by: textParameter({ description: "Changes by this agent, or by agents, user or me", valueName: "name" }),
+    }),
+  }),
   run: (caller, filter) => caller.backlog.history(limited(caller, filter)),
-  text: (found) => historyText(found),
+  text: (found, { format }) => historyText(found, format.widen),
 });

@@ -37,10 +37,13 @@ export const StatusFilter = wordParameter(STATUS_FILTERS, {
   aliases: ["statusFilter"],
 });
 
+export const Owner = textParameter({ description: "Only what this agent has claimed", valueName: "name" });
+
 export const FILTERS = optional({
+  global: flagParameter("Every repository's todos, not only this one's and the general ones", { short: "g" }),
   project: {
     ...FIELD_INPUTS.project,
-    description: "Only this project; . means this repository's, and '' none",
+    description: "Only this project; . means this repository's, * any, and '' none",
     aliases: ["projectFilter"],
   },
   priority: { ...FIELD_INPUTS.priority, description: "Only this priority: low, med, high or critical" },
@@ -50,6 +53,9 @@ export const FILTERS = optional({
     aliases: ["tag", "tagFilter", "labels"],
   },
   text: textParameter({ description: "Only todos with all of these words", valueName: "words", aliases: ["query"] }),
+  source: { ...FIELD_INPUTS.source, description: "Only todos from this source" },
+  overdue: flagParameter("Only overdue todos"),
+  blocked: flagParameter("Only todos that wait for another"),
   since: dateParameter("Closed, or if unfinished created, on or after this date"),
   before: dateParameter("Closed, or if unfinished created, before this date"),
   month: textParameter({ description: "Closed in this month", valueName: "YYYY-MM" }),

@@ -1,5 +1,14 @@
 import type { HardPruned } from "@pi-docket/backlog";
-import { asDays, FIELD_INPUTS, flagParameter, optional, type Todo, TodoError, wordParameter } from "@pi-docket/domain";
+import {
+  ANY_PROJECT,
+  asDays,
+  FIELD_INPUTS,
+  flagParameter,
+  optional,
+  type Todo,
+  TodoError,
+  wordParameter,
+} from "@pi-docket/domain";
 import { BOXES } from "@pi-docket/policy";
 import { changedText, hardPrunedText, hardPrunePreviewText, hardPruneQuestion } from "@pi-docket/prompt";
 import * as Type from "@sinclair/typebox";
@@ -47,7 +56,7 @@ const archivedText = ({ todos }: Archived, _: Caller, { dryRun }: { dryRun?: boo
 async function hardPrune({ backlog, host }: Caller, input: Type.Static<typeof PruneInput>): Promise<Destroyed> {
   const { hard, confirm = host.asksUnprompted, dryRun, ageDays, ...scope } = input;
   if (ageDays !== undefined) throw new TodoError("USAGE", "A hard prune takes its age from olderThan (--older-than).");
-  const preview = backlog.previewHardPrune(scope);
+  const preview = backlog.previewHardPrune(scope.project === ANY_PROJECT ? { ...scope, project: undefined } : scope);
   const spared = { ...preview, total: preview.todos.length, destroyed: false };
   if (!confirm || dryRun || spared.total === 0) return spared;
   if (!host.confirm) return { ...spared, stoppedBy: "nobody to ask" };
@@ -57,10 +66,11 @@ async function hardPrune({ backlog, host }: Caller, input: Type.Static<typeof Pr
   return { ...done, total: done.todos.length, destroyed: true };
 }
 
-function destroyedText(result: Destroyed, { host, format }: Caller): string {
+function destroyedText(result: Destroyed, { backlog, host, format }: Caller): string {
   if (result.destroyed) return hardPrunedText(result);
   if (result.stoppedBy === "answer") return `${format.isForPerson ? "" : "The user said no. "}Nothing was destroyed.`;
-  const preview = hardPrunePreviewText(result, host.program);
+  const todos = result.scope.project === undefined ? backlog.redacted(result.todos) : result.todos;
+  const preview = hardPrunePreviewText({ ...result, todos }, host.program);
   return result.stoppedBy ? `${preview}\nIt asks a question, so it must run in the user's own terminal.` : preview;
 }
 

@@ -1,6 +1,5 @@
-import type { Backlog } from "@pi-docket/backlog";
-import { type Changed, isBlank, isObject, TodoError, unwrapJson } from "@pi-docket/domain";
-import { notAChecklistText, notATodoText, todoToolText, type Told } from "@pi-docket/prompt";
+import { isBlank, isObject, TodoError, unwrapJson } from "@pi-docket/domain";
+import { notAChecklistText, notATodoText, todoToolText } from "@pi-docket/prompt";
 import type { Action } from "../action";
 import type { Arguments } from "../arguments";
 import { TODO_ACTIONS } from "../todos";
@@ -44,7 +43,7 @@ const OFFERED = [
 
 /** The parameters that are worth their characters in every request. The actions' others are accepted too. */
 const DECLARED = `ids title notes project tags addTags removeTags priority status parent blockedBy addBlockedBy
-  removeBlockedBy evidence due until unset force ordered text since page all archived dryRun hard confirm olderThan
+  removeBlockedBy evidence due until unset force ordered text since overdue by page all archived dryRun hard confirm olderThan
   oldName newName`;
 const DECLARED_IN_ITEMS = ["title", "notes", "priority", "due", "tags"];
 
@@ -61,15 +60,6 @@ function withPlanHint(error: unknown, { ids = [] }: ToolCall, planTool: string):
   const step = (ids as string[]).find((id) => /^[#T]?[\d.]{1,4}$|^\S+:\S+$/.test(id));
   const isMissing = error instanceof TodoError && error.code === "NOT_FOUND";
   return isMissing && step ? new TodoError(error.code, notATodoText(step, planTool)) : error;
-}
-
-/** What the result of a change has told the model. The change is made, so a failure to read it back is not the call's. */
-function toldBy(backlog: Backlog, { todos = [], changes = [], ready }: Partial<Changed>): Told | undefined {
-  try {
-    return ready && backlog.toldAbout([...todos, ...changes.flatMap(({ after }) => after ?? []), ...ready]);
-  } catch {
-    return undefined;
-  }
 }
 
 /** The `todo` tool. The names are those that the two tools are registered under. */
@@ -93,7 +83,7 @@ export function todoTool({ name = "todo", planTool = "plan" } = {}): Tool {
     async run(caller, call) {
       try {
         const { text, result } = await runCall(actions, { ...caller, format: MODEL_FORMAT }, call);
-        return { text, data: result as object, told: toldBy(caller.backlog, result as Partial<Changed>) };
+        return { text, data: result as object };
       } catch (error) {
         throw withPlanHint(error, call, planTool);
       }

@@ -42,13 +42,16 @@ export interface Tool {
   run(caller: Pick<Caller, "backlog" | "host">, call: ToolCall): Promise<ToolAnswer>;
 }
 
+const WIDEN = 'project:"*"';
+
 export const MODEL_FORMAT: Format = {
   isForPerson: false,
   maxRows: 200,
-  page: pageText,
+  page: (page, reader) => pageText(page, reader, WIDEN),
   detail: detailText,
   pairs: (rows) => rows.map(([name, value]) => `${name}: ${value}`).join("\n"),
   option: (name, value) => `${name}:${value ?? true}`,
+  widen: WIDEN,
 };
 
 /**
