@@ -19,9 +19,9 @@ export function installBacklog(extension: Extension): Informant<Told> {
     return undefined;
   });
 
-  extension.onStart((_, ctx) => {
+  extension.onStart(async (_, ctx) => {
     const backlog = modelBacklog(ctx);
-    const startUp = backlog.startUp();
+    const startUp = await backlog.whenFree(backlog.startUp);
     return {
       lines: startNotice(startUp, backlog.config(), extension.program),
       isWarning: startUp.notices.length > 0,
