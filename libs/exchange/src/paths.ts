@@ -34,13 +34,14 @@ const isFolder = (path: string) => attempt("read", path, () => statSync(path)).i
 
 /** The files and Backlog.md folders that a path stands for. */
 function trackersAt(path: string): string[] {
-  if (!isFolder(path) || backlogAround(path) || isBacklogFolder(path)) return [path];
+  if (!isFolder(path)) return [path];
   const inside = (name: string) => join(path, name);
   const found = [
     ...BACKLOG_FOLDERS.map(inside).filter(isBacklogFolder),
     ...TRACKER_FILES.map(inside).filter(existsSync),
   ];
   if (found.length > 0) return found;
+  if (backlogAround(path) || isBacklogFolder(path)) return [path];
   throw new TodoError(
     "INVALID",
     `${path} is a folder with no tasks of Backlog.md, Task Master or Beads. Name the files to import.`,
@@ -79,9 +80,10 @@ function backlogOf(path: string, format?: ImportFormat): string | undefined {
 export function readPaths(paths: readonly string[], reading: PathReading): ReadBatch[] {
   const { format, onProgress } = reading;
   const groups = groupBy(new Set(paths.flatMap(trackersAt)), (path) => [backlogOf(path, format) ?? path]);
-  return [...groups].map(([path, named]) =>
-    isFolder(path)
-      ? readBacklogFolder(path, new Set(named), reading)
-      : readBatch(readImportText(path, onProgress), format, readingOf(path, reading)),
-  );
+  return [...groups].map(([root, [first = root, ...others]]) => {
+    // A file that is named alone and is no task may be a checklist, wherever it lies.
+    const isTracker = isFolder(root) && (others.length > 0 || isFolder(first) || readTaskFile(first));
+    if (isTracker) return readBacklogFolder(root, new Set([first, ...others]), reading);
+    return readBatch(readImportText(first, onProgress), format, readingOf(first, reading));
+  });
 }

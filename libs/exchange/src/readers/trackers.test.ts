@@ -176,6 +176,17 @@ describe("Backlog.md", () => {
     ]);
   });
 
+  test("look-alike folders do not hide a checklist, or the tracker inside a project", () => {
+    const cwd = folderWith({
+      "config.yml": "site: ours",
+      "drafts/post.md": "Hello",
+      "backlog/tasks/list.md": "- [ ] A",
+      "backlog/tasks/1.md": task("task-1", "Real"),
+    });
+    expect(titlesOf(open().importFile("backlog/tasks/list.md", { cwd }))).toEqual(["A", "backlog/tasks/list.md"]);
+    expect(titlesOf(open().importFile(cwd))).toEqual(["Real"]);
+  });
+
   test("a spec with front matter is still a checklist", () => {
     expect(open().importTodos("---\nid: spec-1\nstatus: draft\n---\n- [ ] A").format).toBe("markdown");
   });
