@@ -116,6 +116,16 @@ describe("after a writer died", () => {
     expect(live()).toEqual([todo("a", { title: "By hand", status: "done" }), todo("b", { status: "done" })]);
   });
 
+  test("its change is kept beside an edit by hand that takes back an earlier one", () => {
+    const { put, path, edit, live } = open();
+    const urgent = todo("a", { priority: "high" });
+    put("a");
+    put(urgent);
+    appendFileSync(path(JOURNAL), entry(3, { ...added({ ...urgent, status: "done" }), before: urgent }));
+    edit(({ todos }) => (todos[0].priority = "med"));
+    expect(live()).toEqual([todo("a", { status: "done" })]);
+  });
+
   test("an entry whose record was garbled is not applied", () => {
     const { put, path, live } = open();
     put("a");

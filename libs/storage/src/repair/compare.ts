@@ -3,7 +3,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Edit, Item } from "../collections";
 import type { Inspection } from "./inspect";
-import { distanceFrom, hasPartOf } from "./merge";
+import { distanceFrom, hasPartOf, noteLinesOf } from "./merge";
 import type { Past, PastVersion } from "./past";
 
 /** A program that writes this soon after a change may have read the file before it. */
@@ -44,6 +44,16 @@ function closestIndex(record: Item, records: readonly (Item | null)[]): number {
     if (score < best.score) best = { index, score };
   }
   return best.index;
+}
+
+/** The place in `records`, newest first, of the oldest that is followed by a line of notes that `record` has missed. */
+function missedNoteIndex(record: Item, records: readonly (Item | null)[]): number {
+  const seen = noteLinesOf(record);
+  const missed = [...noteLinesOf(records[0])].filter((line) => !seen.has(line));
+  if (missed.length === 0) return -1;
+  const lines = records.map(noteLinesOf);
+  const gainsLine = (index: number) => missed.some((line) => lines[index - 1]?.has(line) && !lines[index]?.has(line));
+  return records.findLastIndex((version, index) => version !== null && gainsLine(index));
 }
 
 export function compare(found: Inspection<Item>, { past, applied, archived }: Surroundings): Comparison {
@@ -90,27 +100,29 @@ export function compare(found: Inspection<Item>, { past, applied, archived }: Su
   function explainChanged(key: string, record: Item, committed: Item | null): void {
     const versions = past.versionsOf(key);
     const known = [committed, ...versions.map((version) => version.record)];
-    const index = closestIndex(record, known);
+    // A writer that races again and again has versions that the journal never saw, so likeness alone can mislead.
+    const recent = versions.filter(({ replacedBy }) => ageOf(replacedBy) !== "old");
+    const missedAt = missedNoteIndex(record, known.slice(0, recent.length + 1));
+    const index = Math.max(closestIndex(record, known), missedAt);
     const base = known[index];
     if (!base) return explainUnknown(key, record);
 
     const since = versions.slice(0, index);
     const hasNewTime = !known.some((version) => version?.updatedAt === record.updatedAt);
     const isBehind = committed !== null && record.updatedAt < committed.updatedAt;
-    if (
-      hasNewTime &&
-      isBehind &&
-      (index === 0 || record.updatedAt < base.updatedAt) &&
-      ageOf(versions[0]?.replacedBy) === "old"
-    ) {
-      // It is from before anything that the journal has.
+    const isOlderThanJournal = hasNewTime && isBehind && (index === 0 || record.updatedAt < base.updatedAt);
+    if (isOlderThanJournal && recent.length === 0) {
       comparison.lacking.push({ key, before: record, after: committed, ops: [], age: "old" });
       return;
     }
     // An old version with nothing new but its time was changed back on purpose.
     const isEditOfBase = distanceFrom(record)(base) > 0 && !hasPartOf(record, base, committed);
-    const startedFromBase = index > 0 && (record.updatedAt === base.updatedAt || isBehind || isEditOfBase);
+    const startedFromBase =
+      index > 0 && (record.updatedAt === base.updatedAt || isBehind || isEditOfBase || missedAt > 0);
     if (startedFromBase) lacksSince(key, since, committed);
+    // Whatever becomes of the earlier changes, those that never reached the file are due.
+    const unfinished = since.filter(({ replacedBy }) => ageOf(replacedBy) === "unfinished");
+    if (unfinished.length > 0 && unfinished.length < since.length) lacksSince(key, unfinished, committed);
     const before = startedFromBase ? base : committed;
     if (!isDeepStrictEqual(before, record)) addOwn({ key, before, after: record }, hasNewTime);
   }

@@ -76,3 +76,7 @@ export function hasPartOf(record: object, before: object, after: object | null):
   const earlier = factsOf(before);
   return [...factsOf(after ?? {})].some((fact) => !earlier.has(fact) && facts.has(fact));
 }
+
+/** The lines of a record's notes. */
+export const noteLinesOf = (record: object | null | undefined): Set<string> =>
+  new Set(linesOf((record as Fields | null | undefined)?.notes));

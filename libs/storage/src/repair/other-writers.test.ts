@@ -45,6 +45,15 @@ describe("a program without the lock that writes what it read before Docket's ch
     expect(reader.notices()).toEqual([expect.stringContaining("The changes of both were kept")]);
   });
 
+  test("loses no line of the notes when its version is more like the latest than like the one it read", () => {
+    const { put, update, readForLater, later, live } = shared();
+    put(todo("a", { notes: "first" }));
+    const write = readForLater();
+    update("a", { notes: "first\nours\none\ntwo" });
+    write(([a]) => Object.assign(a, { notes: "first\none\ntwo\nthree", updatedAt: later() }));
+    expect(live()[0].notes).toBe("first\none\ntwo\nthree\nours");
+  });
+
   test("does not bring back a todo that was destroyed", () => {
     const { dir, put, destroy, readForLater, live } = shared();
     put(todo("s", { notes: "hunter2" }));
