@@ -12,7 +12,7 @@ export {
   saveStore,
   setProjectMaxOpen,
   updateTodo,
-} from "@pi-docket/backlog";
+} from "./armory-api";
 export type {
   BacklogOptions,
   Checkup,

@@ -11,13 +11,13 @@ import { withPresence } from "@pi-docket/sessions";
 const EXCHANGE = { exportTodos, exportFile, importTodos, importFile };
 
 /** What only Docket's own tools and commands need, and what may change with them. */
-type Internal = "newsFor" | "toldByOwnChanges" | "redacted" | "nothingReady" | "reader" | "context";
+type Internal = "opening" | "newsFor" | "toldByOwnChanges" | "redacted" | "nothingReady" | "reader" | "context";
 
 /** Every use case, on one store and for one actor. */
 export type Backlog = Omit<Core, Internal> & BoundAll<typeof EXCHANGE>;
 
 export function openBacklog(options: BacklogOptions = {}): Backlog {
   const full = withPresence(options);
-  const { newsFor, toldByOwnChanges, redacted, nothingReady, reader, context, ...stable } = openCore(full);
+  const { opening, newsFor, toldByOwnChanges, redacted, nothingReady, reader, context, ...stable } = openCore(full);
   return { ...stable, ...bind(EXCHANGE, full) };
 }

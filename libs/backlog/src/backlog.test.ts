@@ -332,3 +332,21 @@ describe("undo", () => {
     });
   });
 });
+
+test("unclaimed work is left alone for two hours, and released work wins ties", () => {
+  const library = as("library");
+  library.add({ title: "Unclaimed", status: "in_progress", priority: "high" });
+  add("Older");
+  time += 1000;
+  as("one").start(add("Released"));
+  as("one").release();
+  expect([1, 2, 3].map(() => as("two").next()?.title)).toEqual(["Released", "Older", undefined]);
+  time += 2 * HOUR;
+  expect(as("two").next().title).toBe("Unclaimed");
+});
+
+test("armory-todo's functions may still finish a held todo, and start a finished one", () => {
+  const { id } = as("one").start(add("A"));
+  expect(as("library").complete(id).status).toBe("done");
+  expect(as("library").start(id).status).toBe("in_progress");
+});

@@ -4,18 +4,15 @@ import {
   type Knowledge,
   openBlock,
   type OthersChange,
-  overBudgetBlock,
   rowsOf,
   todayLine,
   type Told,
   toldByBlock,
 } from "@pi-docket/prompt";
-import { projectsOverview } from "@pi-docket/registry";
 import { type Context, read } from "./context";
 import { annotateWithin, capOf, digestOf, type Viewpoint } from "./digest";
 import { activityOf } from "./history";
-import { annotate, wholeGraph } from "./lookup";
-import { activeProjects, activeTodos } from "./orderings";
+import { wholeGraph } from "./lookup";
 import { nameWithin, scopeOf } from "./scope";
 
 /** A model that changed more todos than this at once does not have each of them in mind. */
@@ -48,18 +45,6 @@ export const opening = (context: Context): Briefing =>
     const { text, told } = blockFrom(viewpoint, capOf(context));
     const today = todayOf(viewpoint);
     return { text: `${text}${todayLine(today)}\n`, told: { ...told, today } };
-  });
-
-/** The block as armory-todo has it: every active todo in the order of lists, or over the cap only counts. */
-export const armoryBlock = (context: Context, cap = capOf(context)): string =>
-  from(context, (viewpoint) => {
-    const { view, now } = viewpoint;
-    const todos = [...activeTodos(view, now)];
-    const total = todos.length;
-    if (total <= cap) return openBlock({ total, todos, more: 0, elsewhere: 0, ...annotate(view, todos) }, viewpoint);
-    const { rows } = projectsOverview({ live: todos, archive: { projects: [] }, registry: view.projects.all() });
-    const projectCount = [...activeProjects(view).keys()].filter(Boolean).length;
-    return overBudgetBlock({ total, cap, projectCount, overBudget: rows.filter(({ over }) => over) });
   });
 
 const activitySince = ({ view }: Viewpoint, seq: number): Activity[] => [...view.entriesAfter(seq)].map(activityOf);

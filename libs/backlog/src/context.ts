@@ -26,7 +26,7 @@ export interface BacklogOptions {
 export interface Context extends Pick<BacklogOptions, "idPrefixes" | "scoped"> {
   /** Looked up in the registry at each use, so that it follows a rename. In a transaction, use `work.context`. */
   readonly project?: string;
-  checkout?: Checkout;
+  readonly checkout?: Checkout;
   store: Store;
   clock: () => Date;
   actor: string;
@@ -36,16 +36,19 @@ export interface Context extends Pick<BacklogOptions, "idPrefixes" | "scoped"> {
 export function contextFor(options: BacklogOptions): Context {
   const { dir, cwd, project, clock = () => new Date(), actor = PERSON, presence = byTimeAlone, ...rest } = options;
   const store = openStore(dir);
-  const checkout = cwd === undefined || project !== undefined ? undefined : findCheckout(cwd);
-  const repository = checkout?.repository;
+  let checkout: Checkout | undefined;
   return {
     ...rest,
     store,
     clock,
     actor,
     presence,
-    checkout,
+    get checkout() {
+      if (cwd !== undefined && project === undefined) checkout ??= findCheckout(cwd);
+      return checkout;
+    },
     get project() {
+      const repository = this.checkout?.repository;
       return repository ? store.read((view) => projectIn(view, repository)) : project;
     },
   };

@@ -1,5 +1,5 @@
 // Which todos the block shows, and in what order.
-import { type Annotations, asTree, byUrgency, type Digest, groupBy, isOverdue, type Todo } from "@pi-docket/domain";
+import { type Annotations, asTree, byUrgency, type Digest, isOverdue, type Todo } from "@pi-docket/domain";
 import type { Scope } from "@pi-docket/registry";
 import type { Context, Scene } from "./context";
 import { annotate, wholeGraph } from "./lookup";
@@ -22,7 +22,7 @@ export interface Viewpoint {
 function tierOf(todo: Todo, { view, actor, project, now }: Viewpoint): number {
   if (todo.priority === "critical") return isOverdue(todo, now) ? TIERS.overdueAndCritical : TIERS.critical;
   if (isOverdue(todo, now)) return TIERS.overdue;
-  const holder = view.holderOf(todo);
+  const holder = todo.owner && view.holderOf(todo);
   if (holder) return holder === actor ? TIERS.own : TIERS.held;
   return todo.project === project ? TIERS.inProject : TIERS.other;
 }
@@ -41,15 +41,18 @@ function withoutParts(todos: readonly Todo[], viewpoint: Viewpoint): readonly To
   return todos.filter((todo) => !hidden.has(todo));
 }
 
-/** The first `count`. Only the tiers that are reached get sorted. */
+/** The first `count` of some todos that are in the order of lists. */
 function mostImportant(todos: readonly Todo[], count: number, viewpoint: Viewpoint): Todo[] {
   const { view, now } = viewpoint;
-  const byTier = groupBy(todos, (todo) => [String(tierOf(todo, viewpoint))]);
-  let ranked: Todo[] = [];
-  for (const tier of Object.values(TIERS)) {
-    if (ranked.length < count) ranked = ranked.concat(byUrgency(byTier.get(String(tier)) ?? [], wholeGraph(view), now));
+  const tiers = Object.values(TIERS).map(() => ({ candidates: [] as Todo[], plain: 0 }));
+  for (const todo of todos) {
+    const tier = tiers[tierOf(todo, viewpoint)] as (typeof tiers)[number];
+    // Open todos with no date or parent are already ranked, so only their first few need to be sorted.
+    const isPlain = todo.status === "open" && todo.due === undefined && todo.parent === undefined;
+    if (isPlain) tier.plain++;
+    if (!isPlain || tier.plain <= count) tier.candidates.push(todo);
   }
-  return ranked.slice(0, count);
+  return tiers.flatMap(({ candidates }) => byUrgency(candidates, wholeGraph(view), now)).slice(0, count);
 }
 
 /** In the order of lists, but for what is overdue. */

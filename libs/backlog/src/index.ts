@@ -1,4 +1,4 @@
-export * from "./armory-api";
+export { armoryBlock } from "./armory-block";
 export type { NextScope } from "./claims";
 export { type BacklogOptions, change, type Context, contextFor, read, tieProject } from "./context";
 export { type AddOptions, addTodos, type NewTodo } from "./adding";

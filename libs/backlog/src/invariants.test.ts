@@ -65,7 +65,7 @@ test("any sequence of changes, undone in order, gives back the starting todos, w
       for (const [id, place] of start) expect(end.get(id)).toEqual(place);
       for (const [id, { todo }] of end) expect(start.has(id) || todo.status === "cancelled").toBe(true);
       expect(registry()).toEqual(projects);
-      expect(() => backlog.undo()).toThrow("nothing to undo");
+      expect(() => backlog.undo()).toThrow("no change to undo");
     }),
     { seed: 2, numRuns: 30 },
   );

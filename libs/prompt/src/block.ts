@@ -26,7 +26,7 @@ interface Counts {
   total: number;
   cap: number;
   projectCount: number;
-  overBudget: { name: string; open: number; maxOpen: number | null }[];
+  overBudget: { name: string; open: number; maxOpen: number }[];
 }
 
 /** What armory-todo's `renderOpenBlock` gives over the cap. */

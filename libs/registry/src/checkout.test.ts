@@ -41,6 +41,7 @@ test.each([
   "https://me:s3cret@example.com/acme/api.git",
   "https://s3cret@www.example.com:8443/Acme/API.git/",
   "https://example.com/acme/api.git?token=s3cret",
+  "https://me:s3/c#r@t@example.com/acme/api.git",
   "git@example.com:acme/api.git",
   "git@example.com:/acme/api",
   "example.com:acme/api",

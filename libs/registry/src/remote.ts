@@ -9,7 +9,8 @@ export const isLocalPath = (url: string): boolean => !/^[^/\\]{2,}:/.test(url);
  */
 export function remoteKey(url: string): string | undefined {
   try {
-    const { resource, protocol, pathname } = parseUrl(url);
+    // A password that was not escaped would be taken for a part of the path.
+    const { resource, protocol, pathname } = parseUrl(url.replace(/\/\/.*[^/]@/, "//"));
     // Hosts offer SSH under a name of its own, and Azure under another path too.
     const host = (resource || protocol).replace(/^(www|ssh|altssh)\./i, "");
     const path = pathname.replace(/^\/v3\/|\/_git\//, "/").replace(/(\.git)?\/*$/i, "");

@@ -1,11 +1,9 @@
 // armory-todo's functions, with its names and signatures, on the store in `TODO_DIR`.
+import { armoryBlock, type ListFilter, openBacklog, type SaveStoreOptions, type Store } from "@pi-docket/backlog";
 import { type AddInput, LIBRARY, type Project, type Status, type Todo, type UpdateInput } from "@pi-docket/domain";
-import { armoryBlock } from "./briefing";
-import { openBacklog } from "./open-backlog";
-import type { ListFilter } from "./filter";
-import type { SaveStoreOptions, Store } from "./whole-store";
+import { withPresence } from "@pi-docket/sessions";
 
-const backlog = /* @__PURE__ */ openBacklog({ actor: LIBRARY });
+const backlog = /* @__PURE__ */ openBacklog(/* @__PURE__ */ withPresence({ actor: LIBRARY }));
 
 export const addTodo = (input: AddInput): Todo => backlog.add(input);
 /** One page, of 20 by default. */
