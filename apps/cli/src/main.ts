@@ -1,3 +1,5 @@
+import { backgroundSync, syncAfterCommand } from "@pi-docket/actions";
+import { contextFor } from "@pi-docket/backlog";
 import { runCommand, todoVerbs } from "@pi-docket/commands";
 import { explain } from "@pi-docket/domain";
 import { completionsFor, completionVerb } from "./shell-completion";
@@ -6,10 +8,16 @@ import { print, processTerminal } from "./terminal";
 /** Set by the build. */
 declare const VERSION: string;
 
+const BACKGROUND_SYNC = "--background-sync";
+
 async function main(args: string[]): Promise<number> {
   const [first] = args;
   if (first === "--version" || first === "-v") {
     print(1, VERSION);
+    return 0;
+  }
+  if (first === BACKGROUND_SYNC) {
+    await backgroundSync(contextFor({}));
     return 0;
   }
   const terminal = processTerminal();
@@ -21,7 +29,8 @@ async function main(args: string[]): Promise<number> {
   const words = args.map((value) => ({ value, typed: value }));
   const { code, output, messages, errorJson } = await runCommand(words, terminal, table);
   print(1, output);
-  print(2, errorJson ?? messages.map((message) => `docket: ${message}`).join("\n"));
+  const news = errorJson ? [] : await syncAfterCommand(contextFor({}), [...process.argv.slice(0, 2), BACKGROUND_SYNC]);
+  print(2, errorJson ?? [...messages, ...news].map((message) => `docket: ${message}`).join("\n"));
   return code;
 }
 

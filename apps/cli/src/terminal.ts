@@ -45,6 +45,7 @@ export function processTerminal(): Terminal {
     program: "docket",
     cwd: process.cwd(),
     actor: PI_SESSION_ID || undefined,
+    isAgent: Boolean(PI_SESSION_ID),
     columns: (isShown && process.stdout.columns) || undefined,
     colors: !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== "0" : isShown && TERM !== "dumb"),
     get confirm() {

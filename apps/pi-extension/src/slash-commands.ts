@@ -25,6 +25,7 @@ const terminalOf = (ctx: ExtensionContext, program: string): Terminal => ({
   asksUnprompted: true,
   ...(ctx.hasUI && {
     confirm: (title, body) => ctx.ui.confirm(title, body),
+    progress: (text) => ctx.ui.notify(text, "info"),
     edit: (title, text) => ctx.ui.editor(title, text),
   }),
 });

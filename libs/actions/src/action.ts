@@ -1,7 +1,8 @@
 import type { Backlog } from "@pi-docket/backlog";
-import type { Detail, Page } from "@pi-docket/domain";
+import { type Detail, isObject, type Page, type Todo } from "@pi-docket/domain";
 import type { Reader } from "@pi-docket/prompt";
 import type { Static, TObject } from "@sinclair/typebox";
+import { loadSync } from "./sync/load";
 
 /** Where a call is made, and what can be done there. What is absent cannot be done. */
 export interface Host {
@@ -12,6 +13,8 @@ export interface Host {
   source?: string;
   /** Asks the person, never a model. */
   confirm?(title: string, body: string): Promise<boolean>;
+  /** Whether the command comes from a model's shell, whoever it says it acts for. */
+  isAgent?: boolean;
   /** Whether a hard prune goes to its question even without `confirm`. */
   asksUnprompted?: boolean;
   /** Stops reading once it has more than `maxBytes`. */
@@ -61,6 +64,8 @@ export interface Action<By extends Caller = Caller, Input extends TObject = TObj
   input: Input;
   /** It changes todos that it picks itself, so a parameter that it ignored could widen the change. */
   picksTodos?: boolean;
+  /** Whether the call claims the `todos` of its result. Other machines are then asked first. */
+  claims?(input: Static<Input>): boolean;
   /** Its text holds notes as they are, since the model may write them back. */
   showsNotes?: boolean;
   /** It may run again after a wait for the lock. If it awaits, it makes its change inside `whenFree`. */
@@ -92,5 +97,20 @@ export async function perform<By extends Caller, Input extends TObject, Returned
 ): Promise<Awaited<Returned>> {
   const { backlog, host } = caller;
   const resolved = input.project === "." ? { ...input, project: backlog.context().project ?? "" } : input;
-  return await backlog.whenFree(() => action.run(caller, resolved), host.signal);
+  const make = () => action.run(caller, resolved);
+  const context = action.claims?.(input) && backlog.context();
+  if (!context || !context.store.isSynced()) return await backlog.whenFree(make, host.signal);
+
+  const { claimEverywhere } = await loadSync();
+  const claimed = (result: Returned) => (result as { todos: Todo[] }).todos;
+  const { result, unconfirmed } = await claimEverywhere(
+    context,
+    { make, claimed, isRepeatable: action.picksTodos },
+    host,
+  );
+  return { ...(await result), ...(unconfirmed && { unconfirmed }) };
 }
+
+/** Says that other machines do not know of a result's claim, if they do not. */
+export const claimWarnings = (result: unknown): string[] =>
+  isObject(result) && typeof result.unconfirmed === "string" ? [result.unconfirmed] : [];

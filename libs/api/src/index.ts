@@ -31,6 +31,15 @@ export { planTool, todoTool } from "@pi-docket/actions";
 export type { Host, Tool, ToolAnswer, ToolCall } from "@pi-docket/actions";
 export type { Plan, Step } from "@pi-docket/plan";
 export { PlanSession } from "@pi-docket/sessions";
+export type {
+  RemoteInput,
+  RemoteStatus,
+  SharePreview,
+  Stopped,
+  Synced,
+  SyncOptions,
+  SyncStatus,
+} from "@pi-docket/sync";
 export { TodoError } from "@pi-docket/domain";
 export type {
   Activity,

@@ -7,6 +7,7 @@ import {
 } from "@pi-docket/backlog";
 import { exportFile, exportTodos, importFile, importTodos } from "@pi-docket/exchange";
 import { withPresence } from "@pi-docket/sessions";
+import { syncOperations } from "./sync";
 
 const EXCHANGE = { exportTodos, exportFile, importTodos, importFile };
 
@@ -14,10 +15,10 @@ const EXCHANGE = { exportTodos, exportFile, importTodos, importFile };
 type Internal = "opening" | "newsFor" | "toldByOwnChanges" | "redacted" | "nothingReady" | "reader" | "context";
 
 /** Every use case, on one store and for one actor. */
-export type Backlog = Omit<Core, Internal> & BoundAll<typeof EXCHANGE>;
+export type Backlog = Omit<Core, Internal> & BoundAll<typeof EXCHANGE> & ReturnType<typeof syncOperations>;
 
 export function openBacklog(options: BacklogOptions = {}): Backlog {
   const full = withPresence(options);
   const { opening, newsFor, toldByOwnChanges, redacted, nothingReady, reader, context, ...stable } = openCore(full);
-  return { ...stable, ...bind(EXCHANGE, full) };
+  return { ...stable, ...bind(EXCHANGE, full), ...syncOperations(stable, context) };
 }

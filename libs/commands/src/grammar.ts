@@ -1,6 +1,6 @@
 import { parseArgs } from "node:util";
 import { type Arguments, parameterNamed } from "@pi-docket/actions";
-import { asWords, didYouMean, type Parameter, PRIORITIES, quoted } from "@pi-docket/domain";
+import { asWords, didYouMean, type Parameter, PRIORITIES, quoted, withoutCredentials } from "@pi-docket/domain";
 import { type Flag, flagsOf, takesValue } from "./flags";
 import { findVerb, spellingsOf, usageError, type Verb, verbName, type Word } from "./verb";
 
@@ -123,7 +123,7 @@ function readOperands(verb: Verb, words: readonly Word[], flags: Arguments): Arg
   if (missing) throw usageError(`${verbName(verb)} needs ${missing.shape}.`, verb);
   if (verb.readOperands) return verb.readOperands(words, flags);
   const extra = operands.at(-1)?.takesRest ? undefined : words[operands.length];
-  if (extra) throw usageError(`${verbName(verb)} does not take ${quoted(extra.value)}.`, verb);
+  if (extra) throw usageError(`${verbName(verb)} does not take ${quoted(withoutCredentials(extra.value))}.`, verb);
   const args: Arguments = {};
   for (const [index, { key, parameter, takesRest }] of operands.slice(0, words.length).entries()) {
     if (key in flags) throw usageError(`Give the ${key} once.`, verb);

@@ -1,4 +1,4 @@
-import { type Action, type Arguments, type Caller, perform, repairArguments } from "@pi-docket/actions";
+import { type Action, type Arguments, type Caller, claimWarnings, perform, repairArguments } from "@pi-docket/actions";
 import { adviceLine, cleanLabel, explain, printable, printableJson, TodoError } from "@pi-docket/domain";
 import { backlogAt } from "@pi-docket/sessions";
 import { type Parsed, parseWords, readArguments, valuesOf } from "./grammar";
@@ -44,7 +44,12 @@ async function runAction(action: Action, caller: Caller, args: Arguments): Promi
   const result = await perform(action, caller, input);
   const text = () => action.text(result, caller, input);
   if (action.foundNothing?.(result)) throw new TodoError("NOT_FOUND", text());
-  return { text, json: () => (action.json ? action.json(result) : result), failed: action.failed?.(result) ?? false };
+  return {
+    text,
+    json: () => (action.json ? action.json(result) : result),
+    failed: action.failed?.(result) ?? false,
+    warnings: claimWarnings(result),
+  };
 }
 
 function failure(error: unknown, verb: Verb | undefined, terminal: Terminal, table: VerbTable) {
@@ -73,7 +78,7 @@ export async function runCommand(
     const run = (action: Action, given: Arguments) => runAction(action, by, given);
     const ran = await (verb.call ? verb.call(args, { caller, terminal, run }) : run(verb, args));
     const output = wantsJson() ? printableJson(ran.json()) : ran.text();
-    return { code: ran.failed ? 1 : 0, output, messages: notices() };
+    return { code: ran.failed ? 1 : 0, output, messages: [...notices(), ...ran.warnings] };
   } catch (thrown) {
     const { code, message: raw } = failure(thrown, parsed?.verb, terminal, table);
     const message = printable(raw);

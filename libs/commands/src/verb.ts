@@ -23,6 +23,7 @@ export interface Ran {
   text(): string;
   json(): unknown;
   failed: boolean;
+  warnings: string[];
 }
 
 export interface Call {

@@ -84,3 +84,7 @@ export function someLines<T>(items: readonly T[], max: number, show: (item: T) =
   const lines = items.slice(0, max).map((item) => show(item));
   return items.length > max ? [...lines, `and ${items.length - max} more`] : lines;
 }
+
+/** Text in which no URL has a password, nor a web URL a user name, which may be a token. */
+export const withoutCredentials = (text: string): string =>
+  text.replace(/(https?:\/\/)[^\s/]*@/gi, "$1").replace(/(:\/\/[^\s/:]*):[^\s/]*@/g, "$1@");

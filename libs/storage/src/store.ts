@@ -36,6 +36,8 @@ export class Store {
   readonly dir: string;
   /** The path of `todo.json`. */
   readonly path: string;
+  /** Whether this process has made a change that someone asked for. */
+  hasChanged = false;
   /** The revision at which a reader last checked what another program wrote. */
   private checkedRevision?: string;
 
@@ -75,6 +77,7 @@ export class Store {
       const tx = begin(snapshot, clock());
       const result = decide(tx);
       commit(folder, snapshot, tx, { intent, mayStartOver: tries <= MAX_FRESH_STARTS });
+      this.hasChanged ||= !intent.automatic && folder.journal.checkpoint.applied > tx.seq;
       if (folder.journal.checkpoint.hasOverwritten) unlessRefused(() => settle(folder));
       return result;
     });

@@ -1,5 +1,5 @@
 // Where a branch is. What the person typed becomes something that git can read only as a place.
-import { hashText, oneLine, printable, quoted, TodoError } from "@pi-docket/domain";
+import { hashText, oneLine, printable, quoted, TodoError, withoutCredentials } from "@pi-docket/domain";
 import { isLocalPath, remoteKey } from "@pi-docket/registry/checkout";
 import { resolvePath } from "@pi-docket/storage";
 
@@ -8,18 +8,14 @@ export interface Address {
   branch: string;
 }
 
-/** Text in which no URL has a password, nor a web URL a user name, which may be a token. */
-export const withoutCredentials = (text: string): string =>
-  text.replace(/(https?:\/\/)[^\s/]*@/gi, "$1").replace(/(:\/\/[^\s/:]*):[^\s/]*@/g, "$1@");
-
-function readUrl(written: string): string {
+function readUrl(written: string, cwd?: string): string {
   const url = withoutCredentials(written.trim());
   if (!url) throw new TodoError("USAGE", "Name the remote: a git URL, or the path of a repository.");
   // A password with a slash or a space in it is not found above, so this message cannot quote the URL.
   const hasOddCredentials = /^https?:\/\/[^/]*:(?!\d+\/).*@/i.test(url);
   if (url.startsWith("-") || hasOddCredentials || /^ext::|\n/.test(url) || printable(url) !== url)
     throw new TodoError("INVALID", "That is not a git URL or the path of a repository.");
-  return isLocalPath(url) ? resolvePath(url) : url;
+  return isLocalPath(url) ? resolvePath(url, cwd) : url;
 }
 
 function readBranch(written: string): string {
@@ -29,8 +25,8 @@ function readBranch(written: string): string {
   throw new TodoError("INVALID", `${quoted(written)} cannot be the name of a branch.`);
 }
 
-export const readAddress = (url: string, branch = "docket"): Address => ({
-  url: readUrl(url),
+export const readAddress = (url: string, branch = "docket", cwd?: string): Address => ({
+  url: readUrl(url, cwd),
   branch: readBranch(branch),
 });
 

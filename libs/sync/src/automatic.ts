@@ -1,10 +1,11 @@
 // Sync that nobody waits for.
 import { setTimeout as pause } from "node:timers/promises";
 import type { Context } from "@pi-docket/backlog";
-import { explain, isOwnedBy, type Todo } from "@pi-docket/domain";
+import { isOwnedBy, type Todo } from "@pi-docket/domain";
 import { isLocked, takeLock } from "@pi-docket/storage";
 import { type SyncOptions, withSyncLock } from "./connection";
 import { syncPath } from "./files";
+import { childProcesses } from "./git";
 import { transact } from "./receive";
 import type { RoundOptions } from "./round";
 import { drainNews, knownStatus } from "./status";
@@ -16,8 +17,19 @@ const RENEW_AFTER_MS = 15 * 60_000;
 const LAST_CHANCE_MS = 2000;
 const BACKGROUND_LIMIT_MS = 10 * 60_000;
 
-/** Whether a background sync is waiting to start. It will send what has changed so far. */
-export const isSyncWaiting = ({ store }: Context): boolean => isLocked(syncPath(store, "turn"));
+/** Starts a command that outlives this process, unless one is already waiting, which will send the latest changes. */
+export function startInBackground({ store }: Context, [program = "", ...args]: readonly string[]): void {
+  if (isLocked(syncPath(store, "turn"))) return;
+  const env = { ...process.env, TODO_DIR: store.dir };
+  const child = childProcesses().spawn(program, args, {
+    cwd: store.dir,
+    env,
+    detached: true,
+    stdio: "ignore",
+    windowsHide: true,
+  });
+  child.on("error", () => undefined).unref();
+}
 
 /** The sync that a command leaves behind. However many commands run, one of these runs and one waits. */
 export async function syncInBackground(context: Context): Promise<void> {
@@ -69,7 +81,7 @@ export class SessionSync {
     private readonly tell: (news: string) => void,
   ) {}
 
-  /** Resolves when the round that is under way, if any, has ended. It never rejects. */
+  /** Resolves when the round that is under way, if any, has ended. */
   tick(): Promise<void> {
     const now = this.context.clock().getTime();
     const isFetchDue = Math.abs(now - this.fetchedAt) >= FETCH_EVERY_MS;
@@ -81,10 +93,12 @@ export class SessionSync {
   }
 
   /** Gives unsent changes a moment to leave, unless the remote is failing. Afterwards no process is left. */
-  async stop(): Promise<void> {
+  async stop({ sendsLast = true } = {}): Promise<void> {
     const timer = new AbortController();
     const sendLast = async () => {
-      if (!knownStatus(this.context).some(({ unsent, error }) => unsent > 0 && !error)) return;
+      const remotes = knownStatus(this.context).filter(({ error }) => error === undefined);
+      const mayBeUnsent = this.context.store.revision() !== this.revision || remotes.some(({ unsent }) => unsent > 0);
+      if (!sendsLast || remotes.length === 0 || !mayBeUnsent) return;
       await this.running;
       if (this.stopping.signal.aborted) return;
       this.running = this.round({ onlyToSend: true });
@@ -93,7 +107,7 @@ export class SessionSync {
     await Promise.race([sendLast(), pause(LAST_CHANCE_MS, undefined, timer)]).catch(() => undefined);
     timer.abort();
     this.stopping.abort();
-    await this.running;
+    await this.running?.catch(() => undefined);
   }
 
   private async round(roundOptions: RoundOptions): Promise<void> {
@@ -108,12 +122,12 @@ export class SessionSync {
         this.revision = context.store.revision();
         const connections = await runRounds(context, remotesOf(context), { ...options, ...roundOptions });
         if (connections.some(({ progress }) => progress.error)) this.failedAt = now();
-        if (!signal.aborted) for (const news of drainNews(context.store)) this.tell(news);
+        const news = signal.aborted ? [] : drainNews(context.store);
+        if (news.length > 0) this.tell(news.join("\n"));
       });
     } catch (error) {
-      const isFirst = this.failedAt === -Infinity;
       this.failedAt = now();
-      if (isFirst && !signal.aborted) this.tell(`Sync failed. ${explain(error)}`);
+      if (!signal.aborted) throw error;
     }
   }
 }

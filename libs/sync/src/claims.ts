@@ -54,11 +54,13 @@ async function claimAndSend<Result>(
   const errorOf = (remote: Remote) => progressFile(store, remote).read().error?.text;
   for (;;) {
     const result = await store.whenFree(claim.make, signal);
-    const todos = claim.claimed(result);
+    const todos = claim.claimed(result).filter((todo) => isOwnedBy(todo, actor));
     const carriers = carriersOf(context, todos);
     const inReach = carriers.filter((remote) => !errorOf(remote));
     const options = { background: true, onlyToSend: true };
-    for (const connection of await briefly(signal, (brief) => runRounds(context, inReach, { ...options, signal: brief }))) {
+    for (const connection of await briefly(signal, (brief) =>
+      runRounds(context, inReach, { ...options, signal: brief }),
+    )) {
       const { progress } = connection;
       // This caller hears of a lost claim from the result.
       const isAbout = (line: string, { id }: Todo) => line.startsWith(`${oneLine(id)} is `);
@@ -95,6 +97,9 @@ export async function claimEverywhere<Result>(
     if (hasLock || signal?.aborted) throw error;
     const result = await context.store.whenFree(claim.make, signal);
     const isClaimed = claim.claimed(result).length > 0;
-    return { result, unconfirmed: isClaimed ? unconfirmed("Another sync is still waiting for the remote.") : undefined };
+    return {
+      result,
+      unconfirmed: isClaimed ? unconfirmed("Another sync is still waiting for the remote.") : undefined,
+    };
   }
 }

@@ -1,5 +1,4 @@
 // What the branch holds: docket.json, and one line for each todo in up to 256 files.
-import { hash } from "node:crypto";
 import * as Type from "@sinclair/typebox";
 import { Check } from "@sinclair/typebox/value";
 import { byteLength, isObject, quoted, readTodo, type Todo, TodoError } from "@pi-docket/domain";
@@ -42,14 +41,20 @@ export const tombstoneOf = ({ id, createdAt }: Item): Tombstone => ({ id, create
 
 export const isPagePath = (path: string): boolean => /^todos\/[0-9a-f]{2}\.jsonl$/.test(path);
 
-export const pathFor = (id: string): string => `todos/${hash("sha256", id).slice(0, 2)}.jsonl`;
+export function pathFor(id: string): string {
+  const digest = process.getBuiltinModule("node:crypto").hash("sha256", id);
+  return `todos/${digest.slice(0, 2)}.jsonl`;
+}
 
 export const emptyManifest = (holds: Manifest["holds"]): Manifest => ({ docket: VERSION, holds, pushes: {} });
 
 export function readManifest(text: string, holds: Manifest["holds"]): Manifest {
   const manifest = tryParse(text.trim());
   if (isObject(manifest) && Number(manifest.docket) > VERSION)
-    throw new TodoError("VERSION", `It has format ${quoted(manifest.docket)}, from a newer Docket. Update Docket here.`);
+    throw new TodoError(
+      "VERSION",
+      `It has format ${quoted(manifest.docket)}, from a newer Docket. Update Docket here.`,
+    );
   if (!Check(manifestSchema(), manifest)) throw new TodoError("SYNC", `Its ${MANIFEST} is not one that Docket wrote.`);
   if (manifest.holds === holds) return manifest;
   throw new TodoError(

@@ -1,5 +1,5 @@
 // Runs the system's git. It cannot prompt, it has a deadline, and nothing that it starts outlives this process.
-import { type ChildProcess, spawn } from "node:child_process";
+import type { ChildProcess } from "node:child_process";
 import { TodoError } from "@pi-docket/domain";
 
 const SILENCE_MS = 20_000;
@@ -36,6 +36,9 @@ export interface GitResult {
   stderr: string;
 }
 
+/** Loaded at its first use, since the library is one file and most programs never sync. */
+export const childProcesses = () => process.getBuiltinModule("node:child_process");
+
 function environment(background = false): NodeJS.ProcessEnv {
   const inherited = Object.entries(process.env).filter(([name]) => !CHECKOUT_VARIABLES.test(name));
   const noWindows = background && { GIT_ASKPASS: "", SSH_ASKPASS_REQUIRE: "never", GCM_INTERACTIVE: "never" };
@@ -44,6 +47,7 @@ function environment(background = false): NodeJS.ProcessEnv {
 
 /** A remote call gets a session of its own. With no terminal there, ssh cannot ask for a passphrase either. */
 function start(args: string[], { isRemote, background }: GitCall): ChildProcess {
+  const { spawn } = childProcesses();
   const options = { env: environment(background), windowsHide: true };
   if (!isRemote || !HAS_PROCESS_GROUPS) return spawn("git", args, options);
   const stdio = ["ignore", "pipe", "pipe", "pipe"] as const;

@@ -1,9 +1,9 @@
 // Docket's own bare repository for one remote. It holds the branch's latest commits, and can always be fetched again.
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { oneLine, TodoError } from "@pi-docket/domain";
+import { oneLine, TodoError, withoutCredentials } from "@pi-docket/domain";
 import { attempt, createFolder } from "@pi-docket/storage";
-import { type Address, withoutCredentials } from "./address";
+import type { Address } from "./address";
 import { type GitOptions, type GitResult, runGit } from "./git";
 
 const FETCHED = "refs/docket/fetched";

@@ -1,9 +1,9 @@
 // Naming a remote, and giving it up.
 import { archivedTodos, type Context, tieProject } from "@pi-docket/backlog";
-import { explain, quoted, TodoError } from "@pi-docket/domain";
+import { explain, quoted, TodoError, withoutCredentials } from "@pi-docket/domain";
 import { withCap } from "@pi-docket/registry";
 import type { Transaction } from "@pi-docket/storage";
-import { type Address, addressText, keyOf, readAddress, withoutCredentials } from "./address";
+import { type Address, addressText, keyOf, readAddress } from "./address";
 import { Connection, type SyncOptions, withSyncLock } from "./connection";
 import { progressFile, type Remote, remotesFile } from "./files";
 import { transact } from "./receive";
@@ -47,13 +47,17 @@ function assertFree(context: Context, key: string, project: string | undefined):
   const registry = context.store.read((view) => view.projects.all());
   for (const remote of remotesOf(context)) {
     const shared = projectOn(remote, registry);
-    const isSameCargo = remote.holds === "backlog" ? project === undefined : project !== undefined && shared === project;
+    const isSameCargo =
+      remote.holds === "backlog" ? project === undefined : project !== undefined && shared === project;
     const hasLostItsProject = remote.holds === "project" && shared === undefined && project !== undefined;
     if (isSameCargo === (remote.key === key) || hasLostItsProject) continue;
     const cargo = remote.holds === "backlog" ? "The backlog" : `The project ${quoted(shared ?? "")}`;
     const text = `${cargo} is already kept on ${addressText(remote)}.`;
     if (!isSameCargo) throw new TodoError("SYNC", `${text} Name another branch with --branch.`);
-    throw new TodoError("SYNC", `${text} To move it, stop that first.`, [project === undefined ? "sync" : "share", "off"]);
+    throw new TodoError("SYNC", `${text} To move it, stop that first.`, [
+      project === undefined ? "sync" : "share",
+      "off",
+    ]);
   }
 }
 
@@ -76,7 +80,8 @@ async function join(context: Context, address: Address, project: string | undefi
     const code = error instanceof TodoError ? error.code : "SYNC";
     throw new TodoError(code, `Cannot use ${addressText(address)}. ${explain(error)} Nothing was changed.`);
   }
-  if (!progressFile(store, remote).exists()) connection.save({ spared: [...store.read((view) => view.destroyedIds())] });
+  if (!progressFile(store, remote).exists())
+    connection.save({ spared: [...store.read((view) => view.destroyedIds())] });
   if (project !== undefined) await transact(context, { op: "share" }, (tx) => markShared(tx, key, project));
   saveRemotes(context, [...others, remote]);
   return syncWith(context, [remote], options);

@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { blankTodo, DAY, HOUR } from "@pi-docket/domain";
 import { bareRemote, filesHolding, git, historyOf, script, scratch, tipOf } from "@pi-docket/e2e";
 import { machine, pair, pass, syncAll } from "../test/support";
-import { HISTORY_REMAINS, stopSync } from ".";
+import { stopSync } from ".";
+import { HISTORY_REMAINS } from "./round";
 
 const record = (id, title, createdAt, fields?) => ({ ...blankTodo(id, createdAt), title, ...fields });
 const refuseRewrites = (remote, value) => git(remote, "config", "receive.denyNonFastForwards", value);

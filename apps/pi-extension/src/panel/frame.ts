@@ -20,6 +20,8 @@ export interface Scene {
   screen: Screen;
   popup?: Popup;
   message?: Message;
+  /** A few words while sync is failing or something is unsent. */
+  sync: string;
   actions: Offer[];
 }
 
@@ -124,7 +126,7 @@ export function drawFrame(look: Look, scene: Scene, width: number, height: numbe
       rule,
       ...(message ? said.slice(0, messageHeight) : [screen.caption()]).map(walled),
       walled(hints.text),
-      look.edge("╰╯", "", width, BORDER),
+      look.edge("╰╯", scene.sync && ` ${look.paint("warning", scene.sync)} `, width, BORDER),
     ],
     targets: [...(popup ? [] : tabs.targets), ...hints.targets],
     body: covered?.body ?? { x: 2, y: HEAD_HEIGHT, width: inner, height: bodyHeight },

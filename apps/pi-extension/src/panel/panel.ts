@@ -1,4 +1,5 @@
 import type { Component, Focusable, TuiMouseEvent, TuiMouseEventResult } from "@earendil-works/pi-tui";
+import { syncRemark } from "@pi-docket/actions";
 import { adviceLine, explain, oneLine, type Todo, TodoError } from "@pi-docket/domain";
 import { drawFrame, type Frame, type Message } from "./frame";
 import { ListScreen } from "./list-screen";
@@ -30,6 +31,7 @@ export class Panel implements Component, Focusable {
   private counts: (number | undefined)[] = [];
   private seen = "";
   private isScoped = false;
+  private sync = "";
   private frame?: Frame;
   /** Set while a change waits for the store's lock. */
   private waiting?: AbortController;
@@ -68,7 +70,7 @@ export class Panel implements Component, Focusable {
       run: () => this.show(index),
     }));
     const scene = { tabs, screen: this.screen, popup: this.popup, message: this.message, actions: this.actions() };
-    this.frame = drawFrame(look, scene, Math.max(width, SMALLEST.width), height);
+    this.frame = drawFrame(look, { ...scene, sync: this.sync }, Math.max(width, SMALLEST.width), height);
     this.margin = height < rows ? [""] : [];
     return [...this.margin, ...this.frame.lines.map((line) => look.cut(line, width))];
   }
@@ -208,7 +210,7 @@ export class Panel implements Component, Focusable {
   /** Ages and claims change with the clock as well as with the store. */
   private moment(): string {
     const { backlog } = this.shell;
-    return `${backlog.revision()} ${backlog.reader().now.getMinutes()}`;
+    return `${backlog.revision()} ${backlog.reader().now.getMinutes()} ${syncRemark(backlog)}`;
   }
 
   private catchUp(): void {
@@ -222,6 +224,7 @@ export class Panel implements Component, Focusable {
     this.seen = this.moment();
     this.screen.refresh(select);
     this.counts = tabCounts(this.shell);
+    this.sync = syncRemark(backlog);
     this.isScoped = backlog.context().checkout?.repository !== undefined && backlog.config().scope === "repository";
     const notices = backlog.notices().map((notice) => adviceLine(notice, host.program));
     const done = this.message?.color === "success" ? [this.message.text] : [];

@@ -57,6 +57,7 @@ export const update = defineAction({
   summary: "Change fields, or with none the notes in your editor",
   ...changing("Updated"),
   input: Type.Object({ ids: Ids, ...optional(FIELD_INPUTS), ...SET_EDITS, ...NOTE_AND_FORCE }),
+  claims: ({ status }) => status === "in_progress",
   run({ backlog }, { ids, force, ...patch }) {
     if (Object.keys(patch).length === 0) throw new TodoError("USAGE", nothingToChangeText(INPUT_NAMES));
     return withFirst(backlog.updateMany(ids, { ...patch, force }));
@@ -77,6 +78,7 @@ export const start = defineAction({
   name: "start",
   summary: "Start todos, and claim them",
   ...changing("Started"),
+  claims: () => true,
   input: Type.Object({ ids: Ids, ...NOTE_AND_FORCE }),
   run: ({ backlog }, { ids, ...patch }) => withFirst(backlog.updateMany(ids, { ...patch, status: "in_progress" })),
 });
@@ -101,6 +103,7 @@ export const next = defineAction({
     }),
   }),
   picksTodos: true,
+  claims: () => true,
   showsNotes: true,
   run({ backlog }, scope) {
     const todo = backlog.next(scope);

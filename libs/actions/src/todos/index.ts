@@ -1,4 +1,5 @@
 import type { Action } from "../action";
+import { SYNC_ACTIONS } from "../sync";
 import { add } from "./adding";
 import { cancel, complete, editNotes, next, note, park, restore, start, stop, undo, update } from "./changing";
 import { exportTodos, importTodos } from "./exchange";
@@ -36,6 +37,7 @@ export const TODO_ACTIONS = {
   clear,
   importTodos,
   exportTodos,
+  ...SYNC_ACTIONS,
   health,
   projects,
   renameProject,

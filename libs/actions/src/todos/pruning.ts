@@ -1,4 +1,4 @@
-import type { HardPruned } from "@pi-docket/backlog";
+import type { Backlog, HardPruned } from "@pi-docket/backlog";
 import {
   ANY_PROJECT,
   asDays,
@@ -50,6 +50,12 @@ interface Destroyed extends HardPruned {
   stoppedBy?: "answer" | "nobody to ask";
 }
 
+const GOES_EVERYWHERE =
+  "Sync is on: they will also be destroyed on every machine that has them, your teammates' included, and the branch's history will be rewritten without them.";
+const UNTIL_NEXT_SYNC = "Their text stays on the branch, and in this store's copy of it, until the next sync.";
+
+const ifSynced = (backlog: Backlog, text: string) => (backlog.context().store.isSynced() ? `\n${text}` : "");
+
 const archivedText = ({ todos }: Archived, _: Caller, { dryRun }: { dryRun?: boolean }) =>
   changedText(dryRun ? "Would archive" : "Archived", { todos });
 
@@ -61,13 +67,14 @@ async function hardPrune({ backlog, host }: Caller, input: Type.Static<typeof Pr
   if (!confirm || dryRun || spared.total === 0) return spared;
   if (!host.confirm) return { ...spared, stoppedBy: "nobody to ask" };
   const { title, body } = hardPruneQuestion(preview);
-  if (!(await host.confirm(title, body))) return { ...spared, stoppedBy: "answer" };
+  if (!(await host.confirm(title, body + ifSynced(backlog, GOES_EVERYWHERE))))
+    return { ...spared, stoppedBy: "answer" };
   const done = await backlog.whenFree(() => backlog.hardPrune(preview), host.signal);
   return { ...done, total: done.todos.length, destroyed: true };
 }
 
 function destroyedText(result: Destroyed, { backlog, host, format }: Caller): string {
-  if (result.destroyed) return hardPrunedText(result);
+  if (result.destroyed) return hardPrunedText(result) + ifSynced(backlog, UNTIL_NEXT_SYNC);
   if (result.stoppedBy === "answer") return `${format.isForPerson ? "" : "The user said no. "}Nothing was destroyed.`;
   const todos = result.scope.project === undefined ? backlog.redacted(result.todos) : result.todos;
   const preview = hardPrunePreviewText({ ...result, todos }, host.program);

@@ -1,7 +1,7 @@
 import { isObject, type Parameter, quoted, TodoError, unwrapJson } from "@pi-docket/domain";
 import { detailText, ignoredLine, pageText, withoutClosingTags } from "@pi-docket/prompt";
 import type { TObject } from "@sinclair/typebox";
-import { type Action, type Caller, type Format, perform } from "../action";
+import { type Action, type Caller, claimWarnings, type Format, perform } from "../action";
 import { type Arguments, repairArguments, spelling } from "../arguments";
 
 /** A call whose arguments are repaired, and so fit the declared schema. */
@@ -114,6 +114,6 @@ export async function runCall<By extends Caller>(
 ): Promise<{ text: string; result: unknown }> {
   const action = findAction(actions, name);
   const result = await perform(action, caller, input);
-  const text = action.text(result, caller, input);
+  const text = [action.text(result, caller, input), ...claimWarnings(result)].join("\n");
   return { text: (action.showsNotes ? text : withoutClosingTags(text)) + ignoredLine(name, ignored), result };
 }
