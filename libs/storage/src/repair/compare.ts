@@ -100,10 +100,12 @@ export function compare(found: Inspection<Item>, { past, applied, archived }: Su
   function explainChanged(key: string, record: Item, committed: Item | null): void {
     const versions = past.versionsOf(key);
     const known = [committed, ...versions.map((version) => version.record)];
-    // A writer that races again and again has versions that the journal never saw, so likeness alone can mislead.
     const recent = versions.filter(({ replacedBy }) => ageOf(replacedBy) !== "old");
-    const missedAt = missedNoteIndex(record, known.slice(0, recent.length + 1));
-    const index = Math.max(closestIndex(record, known), missedAt);
+    const closest = closestIndex(record, known);
+    // A writer that races again and again has versions that the journal never saw, so likeness alone can mislead.
+    const isKnown = isDeepStrictEqual(record, known[closest]);
+    const missedAt = isKnown ? -1 : missedNoteIndex(record, known.slice(0, recent.length + 1));
+    const index = Math.max(closest, missedAt);
     const base = known[index];
     if (!base) return explainUnknown(key, record);
 

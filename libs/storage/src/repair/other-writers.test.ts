@@ -54,6 +54,16 @@ describe("a program without the lock that writes what it read before Docket's ch
     expect(live()[0].notes).toBe("first\none\ntwo\nthree\nours");
   });
 
+  test("does not bring back notes that an undo removed", () => {
+    const { put, update, readForLater, live } = shared();
+    const [original] = put(todo("a", { notes: "first" }));
+    update("a", { notes: "second" });
+    const write = readForLater();
+    put(original);
+    write((todos) => todos.push(todo("theirs")));
+    expect(live()).toEqual([original, todo("theirs")]);
+  });
+
   test("does not bring back a todo that was destroyed", () => {
     const { dir, put, destroy, readForLater, live } = shared();
     put(todo("s", { notes: "hunter2" }));
