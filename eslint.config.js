@@ -40,7 +40,7 @@ export default ts.config(
     rules: boundaries([]),
   },
   { files: ["{libs,apps}/*/src/**/*.test.ts"], rules: boundaries(["@pi-docket/e2e"]) },
-  { files: ["{libs/*,apps/cli}/src/**/*.ts"], rules: { "no-restricted-imports": ["error", { patterns: [pi] }] } },
+  { files: ["{libs/*,apps/cli,apps/mcp}/src/**/*.ts"], rules: { "no-restricted-imports": ["error", { patterns: [pi] }] } },
   {
     files: ["apps/pi-extension/src/**/*.ts"],
     ignores: ["**/*.test.ts"],

@@ -6,7 +6,9 @@ const { tmpdir } = require("node:os");
 const { join } = require("node:path");
 const { Script } = require("node:vm");
 
-const BUNDLE = join(__dirname, "../../dist/cli");
+/** The MCP server is a bundle of its own, so that no other verb loads the SDK. */
+const PROGRAM = process.argv.length === 3 && process.argv[2] === "mcp" ? "mcp" : "cli";
+const BUNDLE = join(__dirname, "../../dist", PROGRAM);
 const verb = /^[a-z]{1,12}$/.exec(process.argv[2] ?? "list")?.[0] ?? "other";
 const modules = new Map();
 
@@ -62,7 +64,7 @@ function load(name) {
   return modules.get(name).exports;
 }
 
-if (fs.existsSync(BUNDLE)) load("./cli.cjs");
+if (fs.existsSync(BUNDLE)) load(`./${PROGRAM}.cjs`);
 else {
   console.error(`docket: Docket is not built yet. Run npm install in ${join(BUNDLE, "../..")}.`);
   process.exitCode = 1;

@@ -49,7 +49,8 @@ function taskwarrior(todos) {
   };
 }
 
-function backlogMd(todos) {
+/** A repository in which Backlog.md has these todos, if it is installed. */
+export function backlogMdProject(todos) {
   const program = peerPath(".bin/backlog");
   if (!program) return undefined;
   const cwd = scratch();
@@ -66,6 +67,12 @@ function backlogMd(todos) {
       `---\n${head}\n---\n\n## Description\n\n${todo.notes}\n`,
     );
   }
+  return { program, cwd };
+}
+
+function backlogMd(todos) {
+  const { program, cwd } = backlogMdProject(todos) ?? {};
+  if (!program) return undefined;
   const backlog = (...args) => run(program, ["task", ...args], { cwd, env: { HOME: cwd } });
   return {
     list: () => backlog("list", "--plain"),

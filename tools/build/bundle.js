@@ -50,6 +50,15 @@ const bundle = (options) =>
     ...options,
   });
 
+/** CommonJS, because Node starts it sooner. Split, so that it reads the parsers and sync only when it needs them. */
+const program = (name) =>
+  bundle({
+    entry: { [name]: `apps/${name}/src/main.ts` },
+    outDir: join(built, name),
+    outExtension: () => ({ js: ".cjs" }),
+    plugins: [asCommonJs],
+  });
+
 await Promise.all([
   bundle({
     entry: { index: "libs/api/src/index.ts" },
@@ -57,14 +66,9 @@ await Promise.all([
     dts: withTypes && { compilerOptions: { ...declarationOptions, paths: libPaths() } },
   }),
   bundle({ entry: { extension: "apps/pi-extension/src/index.ts" }, outDir: join(built, "pi") }),
-  // CommonJS, because Node starts it sooner. Split, so that it reads the import formats' parsers only when it needs them.
-  bundle({
-    entry: { cli: "apps/cli/src/main.ts" },
-    outDir: join(built, "cli"),
-    outExtension: () => ({ js: ".cjs" }),
-    plugins: [asCommonJs],
-  }),
-  // The three bundles share this file, as `#chrono`, and read it only when a date needs it.
+  program("cli"),
+  program("mcp"),
+  // The other bundles share this file, as `#chrono`, and read it only when a date needs it.
   bundle({ entry: { chrono: fileURLToPath(import.meta.resolve("chrono-node/en")) }, format: "cjs", minify: true }),
 ]);
 

@@ -2,6 +2,7 @@ import { backgroundSync, syncAfterCommand } from "@pi-docket/actions";
 import { contextFor } from "@pi-docket/backlog";
 import { runCommand, todoVerbs } from "@pi-docket/commands";
 import { explain } from "@pi-docket/domain";
+import { mcpVerb } from "./mcp-verb";
 import { completionsFor, completionVerb } from "./shell-completion";
 import { print, processTerminal } from "./terminal";
 
@@ -21,7 +22,7 @@ async function main(args: string[]): Promise<number> {
     return 0;
   }
   const terminal = processTerminal();
-  const table = todoVerbs(terminal.program, [completionVerb]);
+  const table = todoVerbs(terminal.program, [mcpVerb, completionVerb]);
   if (first === "--complete") {
     print(1, completionsFor(args.slice(1), terminal, table));
     return 0;

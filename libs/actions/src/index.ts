@@ -9,6 +9,7 @@ export {
   type Suggestion,
 } from "./action";
 export { type Arguments, parameterNamed, repairArguments } from "./arguments";
+export { HostedAgent, type HostedAgentOptions, type Reply } from "./hosting/hosted-agent";
 export { definePlanAction, PLAN_ACTIONS, type PlanCaller } from "./plan";
 export { STEP_EDITS, STEP_FIELDS, stepIds } from "./plan/steps";
 export { backgroundSync, keepSynced, syncAfterCommand, syncRemark } from "./sync/automatic";

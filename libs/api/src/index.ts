@@ -27,7 +27,7 @@ export type {
 } from "@pi-docket/backlog";
 export { type Backlog, openBacklog } from "./open-backlog";
 export type { Exported, ExportFormat, ExportOptions, Imported, ImportFormat, ImportOptions } from "@pi-docket/exchange";
-export { planTool, todoTool } from "@pi-docket/actions";
+export { HostedAgent, type HostedAgentOptions, planTool, type Reply, todoTool } from "@pi-docket/actions";
 export type { Host, Tool, ToolAnswer, ToolCall } from "@pi-docket/actions";
 export type { Plan, Step } from "@pi-docket/plan";
 export { PlanSession } from "@pi-docket/sessions";

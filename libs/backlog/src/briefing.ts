@@ -30,14 +30,14 @@ function from<Result>(context: Context, query: (viewpoint: Viewpoint) => Result)
 
 const todayOf = ({ now, project }: Viewpoint) => ({ day: localDay(now.getTime()), project });
 
-function blockFrom(viewpoint: Viewpoint, cap: number): Briefing {
+function blockFrom(viewpoint: Viewpoint, cap: number, tool?: string): Briefing {
   const digest = digestOf(viewpoint, cap);
-  return { text: openBlock(digest, viewpoint), told: toldByBlock(digest, viewpoint.view.seq, viewpoint) };
+  return { text: openBlock(digest, viewpoint, tool), told: toldByBlock(digest, viewpoint.view.seq, viewpoint) };
 }
 
-/** The `## Open TODOs` block, and what it tells the model. `cap` stands in for `health.activeMaxOpen`. */
-export const block = (context: Context, cap = capOf(context)): Briefing =>
-  from(context, (viewpoint) => blockFrom(viewpoint, cap));
+/** The `## Open TODOs` block, and what it tells the model. `cap` stands in for `health.activeMaxOpen`, and `tool` for `todo`. */
+export const block = (context: Context, cap = capOf(context), tool?: string): Briefing =>
+  from(context, (viewpoint) => blockFrom(viewpoint, cap, tool));
 
 /** What a model is told first: the block, if there is one, then today's date and its project. */
 export const opening = (context: Context): Briefing =>

@@ -15,3 +15,4 @@ export { filterFor, type ListFilter, STATUS_FILTERS } from "./filter";
 export type { StartUp } from "./start-up";
 export type { Checkup } from "./upkeep";
 export type { SaveStoreOptions, Store } from "./whole-store";
+export { tidyUp } from "./start-up";

@@ -59,6 +59,18 @@ function dueNow(view: View, now: Date): Pick<StartUp, "overdue" | "dueToday"> {
   return { overdue: due.filter((todo) => isOverdue(todo, now)), dueToday: due.filter((todo) => !isOverdue(todo, now)) };
 }
 
+/** The housekeeping of a session's start. Nothing is pruned or reaped while the settings cannot be read. */
+export function tidyUp(context: Context): Housekeeping {
+  const { config, error } = context.store.config();
+    const { project, store } = context;
+    if (project && store.read((view) => view.projects.get(project) ?? isInUse(view, project))) tieProject(context);
+    return keepHouse(context, (live, now, { holderOf }) => ({
+      pruned: error ? [] : selectForPrune(live, config, now),
+      reaped: error ? [] : selectForReap(live, config, now).filter((todo) => !holderOf(todo)),
+      woken: selectForWaking(live, now),
+    }));
+}
+
 /** A session's first act. Housekeeping that fails is a notice, since the backlog may still be readable. */
 export function startUp(context: Context): StartUp {
   const { store, clock } = context;
@@ -67,13 +79,7 @@ export function startUp(context: Context): StartUp {
   let done = NOTHING;
   try {
     store.catchUp();
-    const { project } = context;
-    if (project && store.read((view) => view.projects.get(project) ?? isInUse(view, project))) tieProject(context);
-    done = keepHouse(context, (live, now, { holderOf }) => ({
-      pruned: error ? [] : selectForPrune(live, config, now),
-      reaped: error ? [] : selectForReap(live, config, now).filter((todo) => !holderOf(todo)),
-      woken: selectForWaking(live, now),
-    }));
+    done = tidyUp(context);
   } catch (failure) {
     failures.push({ text: `Housekeeping failed. ${explain(failure)}` });
   }

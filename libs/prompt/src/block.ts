@@ -10,17 +10,21 @@ export const elsewhereText = (count: number): string => `${count} elsewhere, in 
 export const elsewhereLine = ({ elsewhere }: { elsewhere: number }, widen: string): string[] =>
   elsewhere > 0 ? [`${elsewhereText(elsewhere)}: ${widen}`] : [];
 
-/** The `## Open TODOs` block. Empty when nothing is open anywhere. */
-export function openBlock(digest: Digest, reader: Reader): string {
+/** The `## Open TODOs` block. Empty when nothing is open anywhere. `tool` is what its reader lists todos with. */
+export function openBlock(digest: Digest, reader: Reader, tool = "todo"): string {
   const { total, todos, more, elsewhere } = digest;
   if (total + elsewhere === 0) return "";
   return asBlock([
     `## Open TODOs (${total})`,
     ...todos.map((todo) => todoRow(todo, digest, reader)),
-    ...(more > 0 ? [`${more} more: \`todo list\` shows them.`] : []),
+    ...(more > 0 ? [`${more} more: \`${tool} list\` shows them.`] : []),
     ...(elsewhere > 0 ? [`${elsewhereText(elsewhere)}.`] : []),
   ]);
 }
+
+/** Follows the block for an agent that has only a shell. Without a name of its own it would act as the person. */
+export const commandsLine = (program: string): string =>
+  `In the shell: \`${program} add|show|next|note|done\`, each with \`--owner <your name>\`. \`${program} help\` has the rest.`;
 
 interface Counts {
   total: number;

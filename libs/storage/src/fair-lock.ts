@@ -24,6 +24,8 @@ class MustWait extends Error {}
 /** A run of `whenFree`'s work. */
 interface Run {
   mustWait: boolean;
+  /** Earlier calls are still waiting, so it may not take the lock. */
+  isOvertaking: boolean;
 }
 
 /** A lock between processes that serves them in the order in which they came. Within a process it is re-entrant. */
@@ -62,14 +64,17 @@ export class FairLock {
 
   /**
    * Runs `work` without ever blocking the thread on the lock. If it asks for the lock and would have to wait, that run
-   * is abandoned, and `work` runs again under the lock. Calls end in the order in which they were made.
+   * is abandoned, and `work` runs again under the lock. Calls end in the order in which they were made, except
+   * that with `overtakes`, work that needs no lock goes ahead of those that wait.
    */
-  async whenFree<Result>(work: () => Result, signal?: AbortSignal): Promise<Result> {
+  async whenFree<Result>(work: () => Result, signal?: AbortSignal, { overtakes = false } = {}): Promise<Result> {
     const since = uptimeMs();
     const call = {};
     this.calls.add(call);
     try {
       this.assertNotAborted(signal);
+      const early = overtakes && !this.run && this.calls.size > 1 && this.runWithoutWaiting(work, true);
+      if (early) return early.result;
       while (this.run || this.calls.values().next().value !== call) await this.pause(1, signal);
       const done = this.runWithoutWaiting(work);
       if (done) return done.result;
@@ -81,8 +86,8 @@ export class FairLock {
   }
 
   /** Gives nothing if the work had to wait, even if it caught the error that said so. */
-  private runWithoutWaiting<Result>(work: () => Result): { result: Result } | undefined {
-    const run = { mustWait: false };
+  private runWithoutWaiting<Result>(work: () => Result, isOvertaking = false): { result: Result } | undefined {
+    const run = { mustWait: false, isOvertaking };
     const wasHeld = this.release !== undefined;
     this.run = run;
     try {
@@ -98,7 +103,7 @@ export class FairLock {
 
   /** The run keeps the lock to its end, so that one that has changed something is never repeated. */
   private takeForRun(run: Run): void {
-    if (!run.mustWait && this.newTicket().countAhead() === 0) this.release = takeLocks(this.paths);
+    if (!run.mustWait && !run.isOvertaking && this.newTicket().countAhead() === 0) this.release = takeLocks(this.paths);
     if (this.release) return;
     run.mustWait = true;
     throw new MustWait(`${this.path} is taken.`);

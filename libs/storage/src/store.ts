@@ -86,9 +86,10 @@ export class Store {
   /**
    * Runs synchronous `work` without blocking the event loop on the store's lock. Work that only reads takes no lock.
    * Work that needs a lock that is taken is abandoned there, and run again in its turn, so it must have no other
-   * effect before its first change. Calls run in order. An abort ends the wait, with nothing changed.
+   * effect before its first change. Calls run in order, unless `overtakes` lets one that only reads go ahead. An abort
+   * ends the wait, with nothing changed.
    */
-  whenFree<Result>(work: () => Result, signal?: AbortSignal): Promise<Result> {
+  whenFree<Result>(work: () => Result, signal?: AbortSignal, options?: { overtakes: boolean }): Promise<Result> {
     const { lock, notices } = this.folder;
     let untold: Advice[] = [];
     return lock.whenFree(() => {
@@ -96,7 +97,7 @@ export class Store {
       for (const notice of untold) notices.mention(notice);
       untold = notices.peek();
       return work();
-    }, signal);
+    }, signal, options);
   }
 
   config(): ConfigState {

@@ -1,12 +1,13 @@
 export { cleanUp, onCleanUp, scratch } from "./cleanup.js";
 export { loadHeadless } from "./headless-panel.js";
+export { connectMcp, connectTo } from "./mcp.js";
 export { CLI, FILE_STEPS, fixture, LIBRARY, PI, ROOT } from "./paths.js";
 export { planCall, play, stepsOf, updatesIn } from "./plans.js";
 export { runDocket, runNode, runScript } from "./processes.js";
 export { bareRemote, historyOf, httpRemote, objectsIn, processesWith, script, tipOf } from "./remotes.js";
 export { conversationOf, expectEachToExtendTheLast, systemOf } from "./requests.js";
 export { piCommand } from "./sandbox.js";
-export { call, textOf } from "./scripted-model.js";
+export { call, startModel, textOf } from "./scripted-model.js";
 export { armoryStore, filesHolding, filesIn, readJson, writeTodos } from "./stores.js";
 export { openPi, openTerminal } from "./terminal.js";
 export { createWorld } from "./world.js";

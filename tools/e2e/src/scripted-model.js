@@ -11,9 +11,9 @@ export const textOf = (content) =>
  * Starts the scripted model. It speaks streaming chat completions and Anthropic messages.
  * A reply is a string, { text?, calls?, inputTokens? }, { status, error? }, { hang: true }, or a
  * (possibly async) function from the request body to one of those. `fallback` plays once the list
- * is empty. A large `inputTokens` makes pi compact.
+ * is empty. A large `inputTokens` makes pi compact. `otherApi` writes the stream of any other API.
  */
-export async function startModel(replies = [], { fallback = "ok" } = {}) {
+export async function startModel(replies = [], { fallback = "ok", otherApi } = {}) {
   const queue = [...replies];
   const requests = [];
   const server = createServer(async (req, res) => {
@@ -32,7 +32,7 @@ export async function startModel(replies = [], { fallback = "ok" } = {}) {
         name,
         json: JSON.stringify(args),
       }));
-      const encode = req.url.includes("/messages") ? anthropicStream : openaiStream;
+      const encode = otherApi ?? (req.url.includes("/messages") ? anthropicStream : openaiStream);
       const stream = encode(body.model, reply.text, calls, reply.inputTokens ?? 10);
       res.writeHead(200, { "content-type": "text/event-stream" }).end(stream);
     } catch (error) {

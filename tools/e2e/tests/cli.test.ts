@@ -38,7 +38,7 @@ test("results go to stdout and errors to stderr, with 1 for a refusal and 2 for 
     stderr: expect.stringContaining("Did you mean done?"),
   });
   expect((await runDocket(["context"], { dir })).stdout).toMatch(
-    /^## Open TODOs \(1\)\n- \[td-\w{8}\] \(med\) First\n$/,
+    /^## Open TODOs \(1\)\n- \[td-\w{8}\] \(med\) First\nIn the shell: .*\n$/,
   );
   expect(statSync(dir).mode & 0o777).toBe(0o700);
   expect(new Set(readdirSync(dir).map((file) => statSync(join(dir, file)).mode & 0o777))).toEqual(new Set([0o600]));

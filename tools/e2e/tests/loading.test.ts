@@ -16,7 +16,7 @@ function copyOf(paths) {
 
 test("a clone with its dependencies and no build is built when pi first starts", async () => {
   const clone = copyOf([...CLONE, "tools/build", "tsconfig.base.json"]);
-  for (const path of ["node_modules", "libs", "apps/cli", "apps/pi-extension/src"]) {
+  for (const path of ["node_modules", "libs", "apps/cli", "apps/mcp", "apps/pi-extension/src"]) {
     symlinkSync(join(ROOT, path), join(clone, path));
   }
   const { model, startPi, docket } = await createWorld();

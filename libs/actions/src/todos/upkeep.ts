@@ -1,5 +1,5 @@
-import { flagParameter, label, optional, type Setting, settingText, textParameter } from "@pi-docket/domain";
-import { checkupText, healthText } from "@pi-docket/prompt";
+import { flagParameter, label, optional, PERSON, printableJson, type Setting, settingText, textParameter } from "@pi-docket/domain";
+import { checkupText, commandsLine, healthText } from "@pi-docket/prompt";
 import * as Type from "@sinclair/typebox";
 import { type Caller, defineAction } from "../action";
 
@@ -49,12 +49,28 @@ export const setSetting = defineAction({
   },
 });
 
+function isLiveAgent(backlog: Caller["backlog"]): boolean {
+  const { presence, store, clock, actor } = backlog.context();
+  return actor !== PERSON && presence(store, clock()).agent(actor) !== undefined;
+}
+
 export const context = defineAction({
   name: "context",
   summary: "Print the Open TODOs block, for another agent's start-up hook",
-  input: Type.Object({}),
-  run: ({ backlog }) => ({ block: backlog.block().text }),
-  text: ({ block }) => block.trimEnd(),
+  input: Type.Object(
+    optional({
+      tools: flagParameter("The reader has the todo tool, and not only the command"),
+      hook: flagParameter("Print the JSON that start-up hooks take"),
+    }),
+  ),
+  run({ backlog, host }, { tools, hook }) {
+    // pi's model has the tool, both in its shell and behind /todo.
+    const hasTools = tools ?? (host.program.startsWith("/") || isLiveAgent(backlog));
+    const { text } = backlog.block(undefined, hasTools ? "todo" : host.program);
+    const block = text && !hasTools ? `${text}${commandsLine(host.program)}\n` : text;
+    return hook ? { hookSpecificOutput: { hookEventName: "SessionStart", additionalContext: block.trimEnd() } } : { block };
+  },
+  text: (result) => result.block?.trimEnd() ?? printableJson(result),
 });
 
 export const doctor = defineAction({
