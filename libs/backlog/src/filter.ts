@@ -58,11 +58,29 @@ export interface ListFilter extends Reach {
   around?: string;
 }
 
+/** What a list that a person moves through needs besides. */
+export interface BrowseFilter extends ListFilter {
+  /** Like `text`, but a word may also name the project or priority. `#tag`, `@project` and `!high` say which. */
+  typed?: string;
+  where?(todo: Readonly<Todo>): boolean;
+  /** Whether to leave out what is listed under a todo. */
+  isFolded?(id: string): boolean;
+}
+
 export type Filter = (todos: readonly Todo[]) => readonly Todo[];
 
-const folded = remember(({ id, title, notes, tags, evidence = "" }: Todo) =>
+const searchedText = remember(({ id, title, notes, tags, evidence = "" }: Todo) =>
   fold(`${id}\n${title}\n${notes}\n${evidence}\n${tags.join("\n")}`),
 );
+const labelText = remember(({ project, tags }: Todo) => fold([`@${project}`, ...tags].join("\n#")));
+const answersTo = (todo: Todo, word: string) =>
+  searchedText(todo).includes(word) ||
+  labelText(todo).includes(word) ||
+  todo.priority.startsWith(word.startsWith("!") ? word.slice(1) : word);
+const wordsOf = (text?: string) =>
+  fold(asText("text", text ?? ""))
+    .split(/\s+/)
+    .filter(Boolean);
 const datedAt = (todo: Todo) => (isFinished(todo) ? closedTime(todo) : todo.createdAt);
 const isWaiting = (todo: Todo, graph: Graph) =>
   !isFinished(todo) && (openBlockers(todo, graph).length > 0 || waitingAncestor(todo, graph) !== undefined);
@@ -70,15 +88,14 @@ const hasAll = (text: string, words: readonly string[]) => words.every((word) =>
 
 export const statusOf = ({ status }: ListFilter) => (status ? parseWord("status", status, STATUS_FILTERS) : undefined);
 
-export function filterFor(view: View, filter: ListFilter, now: Date): Filter {
+export function filterFor(view: View, filter: BrowseFilter, now: Date): Filter {
   const { month, owner, source } = filter;
   const status = statusOf(filter);
   const project = filter.project === ANY_PROJECT ? undefined : filter.project?.trim();
   const priority = filter.priority && parseWord("priority", filter.priority, PRIORITIES);
   const tags = [...asWords("tags", filter.tags ?? []), ...(filter.tag ? [filter.tag.trim()] : [])];
-  const words = fold(asText("text", filter.text ?? ""))
-    .split(/\s+/)
-    .filter(Boolean);
+  const words = wordsOf(filter.text);
+  const typed = wordsOf(filter.typed);
   const [since, before] = (["since", "before"] as const).map(
     (field) => filter[field] && parseDate(field, filter[field], now),
   );
@@ -97,7 +114,9 @@ export function filterFor(view: View, filter: ListFilter, now: Date): Filter {
     since && ((todo: Todo) => datedAt(todo) >= since),
     before && ((todo: Todo) => datedAt(todo) < before),
     month && ((todo: Todo) => localMonth(closedTime(todo)) === month),
-    words.length > 0 && ((todo: Todo) => hasAll(folded(todo), words)),
+    words.length > 0 && ((todo: Todo) => hasAll(searchedText(todo), words)),
+    typed.length > 0 && ((todo: Todo) => typed.every((word) => answersTo(todo, word))),
+    filter.where,
   ];
   return (todos) => tests.reduce((kept, test) => (test ? kept.filter(test) : kept), todos);
 }

@@ -11,7 +11,7 @@ export type { History, HistoryFilter } from "./history-query";
 export { type Backlog, bind, type BoundAll, openBacklog } from "./open-backlog";
 export type { OpenPresence } from "./presence";
 export type { HardPruned } from "./pruning";
-export { filterFor, type ListFilter, STATUS_FILTERS } from "./filter";
+export { filterFor, type BrowseFilter, type ListFilter, STATUS_FILTERS } from "./filter";
 export type { StartUp } from "./start-up";
 export type { Checkup } from "./upkeep";
 export type { SaveStoreOptions, Store } from "./whole-store";

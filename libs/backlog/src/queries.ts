@@ -19,9 +19,10 @@ import {
 } from "@pi-docket/domain";
 import type { View } from "@pi-docket/storage";
 import { type Context, read } from "./context";
-import { type Filter, filterFor, type ListFilter, statusOf } from "./filter";
+import { type BrowseFilter, type Filter, filterFor, type ListFilter, statusOf } from "./filter";
 import { annotate, archivedTodos, liveGraph, resolveTodo, storedGraph } from "./lookup";
 import { activeTodos, allByClosing, archiveInOrder, liveTodos, readyTodos } from "./orderings";
+import { pageOfTree } from "./paging";
 import { type Reach, redactor, scopeOf } from "./scope";
 
 const PAGE_SIZE = 20;
@@ -34,7 +35,7 @@ interface Selection {
 
 function query(
   context: Context,
-  filter: ListFilter,
+  filter: BrowseFilter,
   select: (view: View, now: Date, matching: Filter) => Selection,
 ): Page {
   const limit = filter.limit === Infinity ? Number.MAX_SAFE_INTEGER : asCount("limit", filter.limit ?? PAGE_SIZE, 1);
@@ -43,20 +44,14 @@ function query(
     const { todos: everywhere, isTree } = select(view, now, filterFor(view, filter, now));
     const scope = scopeOf(view, context, filter);
     const here = scope.keep(everywhere);
-    const { todos: all, depths: allDepths } = isTree ? asTree(here) : { todos: here, depths: undefined };
-    const position = filter.around === undefined ? -1 : all.findIndex(({ id }) => id === filter.around);
-    const page = position < 0 ? asked : Math.floor(position / limit) + 1;
-    const todos = all.slice((page - 1) * limit, page * limit);
-    const depths = Object.fromEntries(
-      todos.filter(({ id }) => allDepths?.has(id)).map(({ id }) => [id, allDepths?.get(id) ?? 0]),
-    );
-    const elsewhere = everywhere.length - all.length;
-    const annotations = annotate(view, todos, context.actor === PERSON ? {} : { scope });
-    return { todos, total: all.length, elsewhere, page, limit, depths, ...annotations };
+    const tree = isTree ? asTree(here) : { todos: here, depths: new Map<string, number>() };
+    const rows = pageOfTree(tree, { ...filter, page: asked, limit });
+    const annotations = annotate(view, rows.todos, context.actor === PERSON ? {} : { scope });
+    return { ...rows, elsewhere: everywhere.length - here.length, ...annotations };
   });
 }
 
-export const list = (context: Context, filter: ListFilter = {}): Page =>
+export const list = (context: Context, filter: BrowseFilter = {}): Page =>
   query(context, filter, (view, now, matching) => {
     const status = statusOf(filter);
     if (filter.archived) return { todos: matching(archiveInOrder(view)) };
@@ -65,7 +60,7 @@ export const list = (context: Context, filter: ListFilter = {}): Page =>
   });
 
 /** Done todos, live and archived, newest closed first. */
-export const finished = (context: Context, filter: ListFilter = {}): Page =>
+export const finished = (context: Context, filter: BrowseFilter = {}): Page =>
   query(context, { status: "done", ...filter }, (view, _, matching) => ({ todos: matching(allByClosing(view)) }));
 
 /** Lists the todos that have every word, whatever their status or repository: active ones first, and the archive last. */

@@ -26,6 +26,10 @@ export interface Page extends Annotations {
   limit: number;
   /** For each part, how many of its ancestors it is listed under. */
   depths: Record<string, number>;
+  /** In a list that can be folded, the ids of those that have parts in it, whether or not these are shown. */
+  foldable?: string[];
+  /** The place on all pages together of the todo that `around` asked for, or of the folded one that hides it. */
+  position?: number;
 }
 
 export interface Detail extends Annotations {
