@@ -6,6 +6,7 @@ import { createServer } from "./server";
 const report = (error: unknown) => console.error(`docket: ${printable(explain(error))}`);
 
 function serve(): void {
+  if (process.stdin.isTTY) console.error("docket: Waiting for an MCP client, which should start this command itself.");
   const agent = new HostedAgent();
   // A client may ask a short-lived copy of this process for the instructions, just before it starts this one.
   const instructions = agent.instructions({ newsSince: new Date(performance.timeOrigin) });

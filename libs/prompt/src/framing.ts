@@ -10,3 +10,5 @@ export const failureText = (error: unknown, program: string): string =>
 
 /** For a host whose only way to the person is through the model. */
 export const forTheUser = (text: string): string => withoutClosingTags(printable(`Tell the user: ${text}`));
+
+export const syncHasNewsText = (program: string): string => `Sync has something to report. Run: ${program} sync status`;

@@ -27,6 +27,16 @@ describe("whenFree", () => {
     expect(idsOf(await seen)).toEqual(["first", "a", "b", "c"]);
   });
 
+  test("a read may overtake a change that waits, and a change may not", async () => {
+    const { store, put, live, release } = whileTaken();
+    const overtaking = (work) => store.whenFree(work, undefined, { overtakes: true });
+    const waiting = overtaking(() => put("a"));
+    expect(idsOf(await overtaking(live))).toEqual(["first"]);
+    release();
+    await Promise.all([overtaking(() => put("b")), waiting]);
+    expect(idsOf(live())).toEqual(["first", "a", "b"]);
+  });
+
   test("an abort ends the wait of that call alone, with nothing changed", async () => {
     const { store, put, live, release, path } = whileTaken();
     const abort = new AbortController();

@@ -79,6 +79,7 @@ export class SessionSync {
   constructor(
     private readonly context: Context,
     private readonly tell: (news: string) => void,
+    private readonly options: { keepsNews?: boolean } = {},
   ) {}
 
   /** Resolves when the round that is under way, if any, has ended. */
@@ -122,7 +123,7 @@ export class SessionSync {
         this.revision = context.store.revision();
         const connections = await runRounds(context, remotesOf(context), { ...options, ...roundOptions });
         if (connections.some(({ progress }) => progress.error)) this.failedAt = now();
-        const news = signal.aborted ? [] : drainNews(context.store);
+        const news = signal.aborted ? [] : drainNews(context.store, this.options);
         if (news.length > 0) this.tell(news.join("\n"));
       });
     } catch (error) {

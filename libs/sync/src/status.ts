@@ -55,7 +55,7 @@ export const knownStatus = ({ store }: Context): RemoteStatus[] =>
     .remotes.map((remote) => statusOf(store, remote));
 
 /** What the person has not heard yet. A failure is told once, when something is unsent. Needs the sync lock. */
-export function drainNews(store: Store, { showsErrors = false } = {}): string[] {
+export function drainNews(store: Store, { showsErrors = false, keepsNews = false } = {}): string[] {
   return remotesFile(store)
     .read()
     .remotes.flatMap((remote) => {
@@ -63,7 +63,10 @@ export function drainNews(store: Store, { showsErrors = false } = {}): string[] 
       const { news, error, owed } = file.read();
       const untold = error && !error.isTold && owed.length > 0 ? error : undefined;
       if (news.length === 0 && !untold) return [];
-      file.update((progress) => Object.assign(progress, { news: [], error: untold ? { ...untold, isTold: true } : error }));
+      if (!keepsNews)
+        file.update((progress) =>
+          Object.assign(progress, { news: [], error: untold ? { ...untold, isTold: true } : error }),
+        );
       if (!untold || showsErrors) return news;
       const count = plural(owed.length, "todo");
       return [...news, `Changes to ${count} are saved here, but not sent to ${addressText(remote)}. ${untold.text}`];

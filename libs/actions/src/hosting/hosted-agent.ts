@@ -1,6 +1,6 @@
 import { type Backlog, tidyUp } from "@pi-docket/backlog";
 import { adviceLine, explain, quoted, TodoError } from "@pi-docket/domain";
-import { failureText, forTheUser, hiddenText } from "@pi-docket/prompt";
+import { failureText, forTheUser, hiddenText, syncHasNewsText } from "@pi-docket/prompt";
 import { Agent, backlogAt, PlanSession } from "@pi-docket/sessions";
 import { keepSynced } from "../sync/automatic";
 import { planTool } from "../tools/plan-tool";
@@ -83,7 +83,8 @@ export class HostedAgent {
     backlog
       .whenFree(() => tidyUp(backlog.context()), this.leaving.signal)
       .catch((error: unknown) => this.warn(`Housekeeping failed. ${explain(error, PROGRAM)}`));
-    this.stopSync = keepSynced(backlog, (news) => this.untold.push(news));
+    // Sync's news may name other repositories, so the model hears only that there is some.
+    this.stopSync = keepSynced(backlog, () => this.warn(syncHasNewsText(PROGRAM)), { keepsNews: true });
   }
 
   /** Runs a call as the model wrote it. It never throws. `signal` ends a wait for the store's lock. */

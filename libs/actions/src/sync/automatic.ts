@@ -17,9 +17,13 @@ function isAutomatic({ store }: Context): boolean {
 
 /**
  * Syncs for a session: at once, after each change, and every few minutes. `tell` gets what the person should hear.
- * Returns the function that stops it, and leaves no process.
+ * With `keepsNews`, the next command or session tells them again. Returns the function that stops it, and leaves no process.
  */
-export function keepSynced(backlog: Backlog, tell: (news: string) => void): () => Promise<void> {
+export function keepSynced(
+  backlog: Backlog,
+  tell: (news: string) => void,
+  { keepsNews = false } = {},
+): () => Promise<void> {
   const context = backlog.context();
   let session: SessionSync | undefined;
   let isStopped = false;
@@ -29,7 +33,7 @@ export function keepSynced(backlog: Backlog, tell: (news: string) => void): () =
     if (!context.store.isSynced()) return;
     loaded = await loadSync();
     if (isStopped || !isAutomatic(context)) return;
-    session ??= new loaded.SessionSync(context, tell);
+    session ??= new loaded.SessionSync(context, tell, { keepsNews });
     await session.tick();
   }
 
