@@ -130,7 +130,7 @@ test("health takes a todo and its parts as one piece of work, and finds a loop m
 });
 
 test("an undo never leaves a finished todo with an unfinished part, or stops another agent's work", () => {
-  const { backlog, dir, epic } = open();
+  const { dir, epic } = open();
   const [alice, bob] = ["alice", "bob"].map((actor) => openBacklog({ dir, actor }));
   const [parent, part] = epic("Epic", ["Part"]);
   alice.start(part.id);

@@ -3,7 +3,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { hashText, isObject } from "@pi-docket/domain";
-import { isLocked, listFolder, readFile, removeFile, tryParse } from "@pi-docket/storage";
+import { AGENTS_FOLDER, isLocked, listFolder, readFile, removeFile, tryParse } from "@pi-docket/storage";
 
 export interface AgentRecord {
   /** Who its changes and claims are by, such as a pi session's id. */
@@ -24,7 +24,7 @@ export interface LiveAgent extends AgentRecord {
   activeAt: number;
 }
 
-export const agentsFolder = (storeDir: string): string => join(storeDir, "agents");
+export const agentsFolder = (storeDir: string): string => join(storeDir, AGENTS_FOLDER);
 
 export const prefixFor = (actor: string): string => `${hashText(actor).toString(36)}-`;
 

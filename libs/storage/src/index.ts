@@ -4,7 +4,7 @@ export { withLock } from "./fair-lock";
 export { attempt, createFolder, listFolder, readFile, removeFile, sleep, withFile } from "./files";
 export type { Change, Entry, Intent } from "./journal-lines";
 export { JsonDocument } from "./json-document";
-export { resolvePath, SYNC_FILE, SYNC_FOLDER } from "./location";
+export { AGENTS_FOLDER, resolvePath, SYNC_FILE, SYNC_FOLDER } from "./location";
 export { isLocked, takeLock } from "./lock";
 export type { Rows, TodoRows } from "./rows";
 export type { StrayTodo } from "./repair/strays";

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
+import { listFolder } from "./files";
 
 /** Exists while sync is on. */
 export const SYNC_FILE = "sync.json";
@@ -10,6 +11,11 @@ export const SYNC_FOLDER = "sync";
 /** A path as people type it: `~` is the home folder, and the rest is relative to `cwd`. */
 export const resolvePath = (path: string, cwd = ""): string => resolve(cwd, path.replace(/^~(?=$|[\\/])/, homedir));
 
+/** Every session registers itself there, which alone does not make a store. */
+export const AGENTS_FOLDER = "agents";
+
+const isInUse = (dir: string) => existsSync(dir) && listFolder(dir).join() !== AGENTS_FOLDER;
+
 /** `TODO_DIR`, else `todo` in pi's folder. A store that was made before pi's folder was moved stays in use. */
 export function locate(dir = process.env.TODO_DIR): { dir: string; legacyPath?: string } {
   if (dir) return { dir: resolvePath(dir) };
@@ -18,6 +24,6 @@ export function locate(dir = process.env.TODO_DIR): { dir: string; legacyPath?: 
   const profile = process.env.PI_CODING_AGENT_DIR;
   const own = profile ? join(resolvePath(profile), "todo") : usual.dir;
   if (own === usual.dir) return usual;
-  const isOnlyUsual = !existsSync(own) && (existsSync(usual.dir) || existsSync(usual.legacyPath));
+  const isOnlyUsual = !existsSync(own) && (isInUse(usual.dir) || existsSync(usual.legacyPath));
   return isOnlyUsual ? usual : { dir: own };
 }

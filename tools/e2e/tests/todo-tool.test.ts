@@ -110,7 +110,7 @@ test("every action works on a store inherited from armory-todo", async () => {
     [{ action: "complete", id: "my78fw", evidence: "curl gives 429" }, /\nNow ready:\n {2}\[td-mxlst6olx2hp4u\]/],
     [
       { action: "get", id: "my78fw", all: true },
-      /evidence: curl gives 429.*Halfway\nhistory:\n.* complete by session /s,
+      /evidence: curl gives 429.*Halfway\nhistory:\n.* complete by pi@project/s,
     ],
     [{ action: "park", id: "mxlst6", until: "2031-05-06" }, /^Parked .* until Tue 2031-05-06/],
     [{ action: "undo" }, /^Undid .* park .*status parked → open/s],

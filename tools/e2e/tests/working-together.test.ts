@@ -271,3 +271,10 @@ test("the person's undo reverses their own change, and history tells what the ag
   await json(cwd, "undo", String(activity[0].seq));
   expect(await titlesIn(cwd)).toEqual(["Real work", "Wrong one"]);
 });
+
+test("a session that stored nothing does not draw another profile to the default store", async () => {
+  const { home, agentDir } = world.sandbox;
+  mkdirSync(join(home, ".pi/agent/todo/agents"), { recursive: true });
+  await runDocket(["add", "First"], { dir: home, env: { TODO_DIR: "", PI_CODING_AGENT_DIR: agentDir } });
+  expect(readdirSync(join(agentDir, "todo"))).toContain("todo.json");
+});
