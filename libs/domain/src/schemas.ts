@@ -1,5 +1,6 @@
 import * as Type from "@sinclair/typebox";
 import { TypeCompiler } from "@sinclair/typebox/compiler";
+import { Check } from "@sinclair/typebox/value";
 import { PRIORITIES, STATUSES } from "./vocabulary";
 
 export const oneOf = <Word extends string>(words: readonly Word[], options?: Type.SchemaOptions) =>
@@ -52,10 +53,21 @@ const projectSchema = () =>
 export type Todo = Type.Static<ReturnType<typeof todoSchema>>;
 export type Project = Type.Static<ReturnType<typeof projectSchema>>;
 
-/** A type guard that is compiled at its first use, so that a process pays only for what it checks. */
-export function guardFor<Schema extends Type.TSchema>(schema: () => Schema) {
+/** Compiling a schema costs more than this many checks without it, and most commands check only a record or two. */
+const CHECKS_BEFORE_COMPILING = 50;
+
+/** A type guard that is built at its first use, so that a process pays only for what it checks. */
+export function guardFor<Schema extends Type.TSchema>(buildSchema: () => Schema) {
+  let schema: Schema | undefined;
   let compiled: { Check(value: unknown): boolean } | undefined;
-  return (value: unknown): value is Type.Static<Schema> => (compiled ??= TypeCompiler.Compile(schema())).Check(value);
+  let checks = 0;
+  return (value: unknown): value is Type.Static<Schema> => {
+    schema ??= buildSchema();
+    checks++;
+    if (checks <= CHECKS_BEFORE_COMPILING) return Check(schema, value);
+    compiled ??= TypeCompiler.Compile(schema);
+    return compiled.Check(value);
+  };
 }
 
 export const isTodo = guardFor(todoSchema);

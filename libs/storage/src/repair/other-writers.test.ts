@@ -56,7 +56,8 @@ describe("a program without the lock that writes what it read before Docket's ch
 
   test("does not bring back notes that an undo removed", () => {
     const { put, update, readForLater, live } = shared();
-    const [original] = put(todo("a", { notes: "first" }));
+    put("a");
+    const original = update("a", { notes: "first" });
     update("a", { notes: "second" });
     const write = readForLater();
     put(original);
