@@ -26,7 +26,7 @@ export interface Ran {
   warnings: string[];
 }
 
-export interface Call {
+interface Call {
   caller: Caller;
   terminal: Terminal;
   run(action: Action, args: Arguments): Promise<Ran>;

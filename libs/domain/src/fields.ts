@@ -33,8 +33,6 @@ export interface Field<Value> {
   mend(stored: unknown): unknown;
   /** On one line. */
   show(value: NonNullable<Value>): string;
-  /** Its value in a new todo. A field without one is absent while it is unused. */
-  blank?: Value;
   /** Whether `unset`, or a blank, clears it. */
   clearable?: boolean;
   merge: Merge;
@@ -91,7 +89,6 @@ export const FIELDS = {
     read: readTitle,
     mend: mendText,
     show: (title) => `"${oneLine(title)}"`,
-    blank: "",
     merge: "value",
   },
   notes: {
@@ -102,7 +99,6 @@ export const FIELDS = {
     read: (written) => asText("notes", written).trim(),
     mend: mendText,
     show: (notes) => plural(notes.split("\n").length, "line"),
-    blank: "",
     clearable: true,
     merge: "lines",
   },
@@ -113,7 +109,6 @@ export const FIELDS = {
     }),
     mend: (value) => findWord(value, STATUSES) ?? value,
     show: label,
-    blank: "open",
     merge: "status",
   },
   priority: {
@@ -121,7 +116,6 @@ export const FIELDS = {
     read: (written) => parseWord("priority", written, PRIORITIES),
     mend: (value) => findWord(value, PRIORITIES) ?? value,
     show: label,
-    blank: "med",
     merge: "value",
   },
   project: {
@@ -133,7 +127,6 @@ export const FIELDS = {
     read: readProjectName,
     mend: mendName,
     show: label,
-    blank: "",
     clearable: true,
     merge: "value",
   },
@@ -148,7 +141,6 @@ export const FIELDS = {
     read: readTags,
     mend: mendWords,
     show: showWords,
-    blank: [],
     clearable: true,
     merge: "set",
   },
@@ -213,13 +205,12 @@ export const FIELDS = {
     read: (written) => cleanLabel("source", written),
     mend: mendText,
     show: label,
-    blank: "",
     clearable: true,
     merge: "value",
   },
   createdAt: { label: "created", mend: mendTime, show: localTime, merge: "earliest" },
   updatedAt: { label: "updated", mend: mendTime, show: localTime, merge: "latest" },
-  closedAt: { label: "closed", mend: mendTime, show: localTime, blank: null, merge: "status" },
+  closedAt: { label: "closed", mend: mendTime, show: localTime, merge: "status" },
 } satisfies { [Name in keyof Required<Todo>]: Field<Todo[Name]> };
 
 export type FieldName = keyof Todo;
@@ -243,6 +234,23 @@ export const FIELD_INPUTS = Object.fromEntries(INPUT_NAMES.map((name) => [name, 
   [Name in InputName]: (typeof FIELDS)[Name]["input"];
 };
 
+/** A todo with nothing set, in the order in which armory-todo stores its fields. The others are absent while unused. */
+export const blankTodo = (id: string, at: string): Todo => ({
+  id,
+  title: "",
+  notes: "",
+  project: "",
+  tags: [],
+  priority: "med",
+  status: "open",
+  source: "",
+  createdAt: at,
+  updatedAt: at,
+  closedAt: null,
+});
+
+const BLANK = blankTodo("", "");
+
 /** A field's value on one line, or nothing while it is unused. */
 export function showField(todo: Todo, name: FieldName): string {
   const value = todo[name];
@@ -252,7 +260,7 @@ export function showField(todo: Todo, name: FieldName): string {
 /** The todo without the optional fields that are unused. */
 export function withoutUnused(todo: Todo): Todo {
   const isUnused = (name: string) =>
-    Object.hasOwn(FIELDS, name) && !("blank" in FIELDS[name as FieldName]) && !todo[name as FieldName]?.length;
+    Object.hasOwn(FIELDS, name) && !(name in BLANK) && !todo[name as FieldName]?.length;
   return Object.fromEntries(Object.entries(todo).filter(([name]) => !isUnused(name))) as Todo;
 }
 

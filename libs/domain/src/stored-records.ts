@@ -1,5 +1,5 @@
 import { toUtc } from "./dates";
-import { FIELD_NAMES, type FieldName, fieldOf, FIELDS, mendName } from "./fields";
+import { blankTodo, type FieldName, FIELDS, mendName } from "./fields";
 import { idFromOrigin } from "./ids";
 import { isBlank, isObject } from "./loose-values";
 import { isProject, isTodo, type Project, type Todo } from "./schemas";
@@ -8,16 +8,6 @@ import { splitTitle } from "./text";
 type Fields = Record<string, unknown>;
 
 const isTrimmed = (value: string) => value === value.trim();
-
-const BLANKS = FIELD_NAMES.filter((name) => "blank" in FIELDS[name]).map((name) => [name, fieldOf(name).blank]);
-
-export const blankTodo = (id: string, at: string): Todo => ({
-  id,
-  ...Object.fromEntries(BLANKS),
-  tags: [],
-  createdAt: at,
-  updatedAt: at,
-});
 
 /** Versions 1 and 2 have `text` in place of a title and notes. */
 function withTitle(record: Fields): Fields {

@@ -2,11 +2,10 @@ import { assertMaySetStatus, type Author, claimAfter } from "./claims";
 import { localTime } from "./dates";
 import { dateText, hasArrived } from "./due-dates";
 import { TodoError } from "./errors";
-import { CLEARABLE, fieldOf, INPUT_NAMES, type InputName, withoutUnused } from "./fields";
+import { blankTodo, CLEARABLE, fieldOf, INPUT_NAMES, type InputName, withoutUnused } from "./fields";
 import { asText, asWords } from "./loose-values";
 import type { Todo } from "./schemas";
 import { editSet } from "./sets";
-import { blankTodo } from "./stored-records";
 import { oneLine } from "./text";
 import { isFinished, parseWord, type Status, STATUSES } from "./vocabulary";
 
@@ -71,11 +70,11 @@ function valuesOf(todo: Todo, patch: UpdateInput): FieldValues {
 function withValues(todo: Todo, values: FieldValues, now: Date): Todo {
   const next = { ...todo };
   for (const name of INPUT_NAMES) {
-    const { read, clearable, blank } = fieldOf(name);
+    const { read, clearable } = fieldOf(name);
     const written = values[name];
     if (!read || written === undefined) continue;
     const isCleared = clearable && (written === null || written === "");
-    Object.assign(next, { [name]: isCleared ? structuredClone(blank) : read(written, next, now) });
+    Object.assign(next, { [name]: isCleared ? blankTodo("", "")[name] : read(written, next, now) });
   }
   return next;
 }

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { findCycle, graphOf } from "@pi-docket/domain";
-import { lookupIn, NO_PLAN, readySteps, updateSteps, withoutSteps, writeSteps } from ".";
+import { NO_PLAN, readySteps, updateSteps, withoutSteps, writeSteps } from ".";
 
 const rules = { needsEvidence: true, newKey: "k", sawWork: () => true };
 const evidence = "npm test: 12 pass";

@@ -1,4 +1,13 @@
-import { fieldOf, INPUT_NAMES, type InputName, isSame, oneLine, showField, type Todo } from "@pi-docket/domain";
+import {
+  blankTodo,
+  fieldOf,
+  INPUT_NAMES,
+  type InputName,
+  isSame,
+  oneLine,
+  showField,
+  type Todo,
+} from "@pi-docket/domain";
 
 const MAX_VALUE = 200;
 
@@ -23,6 +32,7 @@ export function fieldChanges(before: Todo, after: Todo, except: readonly InputNa
 
 /** Each field of a new todo that is not as it is by default. */
 export function fieldsSet(todo: Todo, except: readonly InputName[]): string[] {
-  const isSet = (name: InputName) => !except.includes(name) && !isSame(todo[name], fieldOf(name).blank);
+  const blank = blankTodo(todo.id, todo.createdAt);
+  const isSet = (name: InputName) => !except.includes(name) && !isSame(todo[name], blank[name]);
   return INPUT_NAMES.filter(isSet).map((name) => `${labelOf(name)} ${valueOf(todo, name)}`);
 }
