@@ -3,6 +3,9 @@ import type { Extension } from "./extension";
 
 const AGENTS = Symbol.for("pi-docket.agents");
 
+/** Every way of starting a subagent passes the environment on, in this process or another. */
+const PARENT_VARIABLE = "DOCKET_PARENT_SESSION";
+
 /** By session. A reload loads the extension anew, and must not let go of the session's claims meanwhile. */
 function agentsInProcess(): Map<string, Agent> {
   const shared = globalThis as { [AGENTS]?: Map<string, Agent> };
@@ -18,7 +21,10 @@ export function installAgent(extension: Extension): () => Agent | undefined {
 
   extension.onStart((_, ctx) => {
     const actor = ctx.sessionManager.getSessionId();
-    agent = agents.get(actor) ?? Agent.join({ kind: "pi", actor, cwd: ctx.cwd });
+    const parent = process.env[PARENT_VARIABLE] || undefined;
+    // Only a session with a UI has a widget to show its subagents in.
+    if (ctx.hasUI && !agents.has(parent ?? "")) process.env[PARENT_VARIABLE] = actor;
+    agent = agents.get(actor) ?? Agent.join({ kind: "pi", actor, cwd: ctx.cwd, parent });
     agents.set(actor, agent);
     return undefined;
   });
@@ -31,7 +37,9 @@ export function installAgent(extension: Extension): () => Agent | undefined {
 
   pi.on("session_shutdown", async ({ reason }, ctx) => {
     if (reason === "reload") return;
-    agents.delete(ctx.sessionManager.getSessionId());
+    const actor = ctx.sessionManager.getSessionId();
+    agents.delete(actor);
+    if (process.env[PARENT_VARIABLE] === actor) process.env[PARENT_VARIABLE] = agent?.parent ?? "";
     await extension.guarded(ctx, () => agent?.leave());
     agent = undefined;
   });

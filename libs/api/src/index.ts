@@ -30,7 +30,7 @@ export type { Exported, ExportFormat, ExportOptions, Imported, ImportFormat, Imp
 export { HostedAgent, type HostedAgentOptions, planTool, type Reply, todoTool } from "@pi-docket/actions";
 export type { Host, Tool, ToolAnswer, ToolCall } from "@pi-docket/actions";
 export type { Plan, Step } from "@pi-docket/plan";
-export { PlanSession } from "@pi-docket/sessions";
+export { type AgentAtWork, PlanSession } from "@pi-docket/sessions";
 export type {
   RemoteInput,
   RemoteStatus,
@@ -59,4 +59,5 @@ export type {
   Todo,
   TodoChange,
   UpdateInput,
+  WorkSoFar,
 } from "@pi-docket/domain";

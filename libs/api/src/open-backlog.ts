@@ -6,19 +6,19 @@ import {
   openBacklog as openCore,
 } from "@pi-docket/backlog";
 import { exportFile, exportTodos, importFile, importTodos } from "@pi-docket/exchange";
-import { withPresence } from "@pi-docket/sessions";
+import { agentsAtWork, withPresence } from "@pi-docket/sessions";
 import { syncOperations } from "./sync";
 
-const EXCHANGE = { exportTodos, exportFile, importTodos, importFile };
+const FEATURES = { exportTodos, exportFile, importTodos, importFile, agents: agentsAtWork };
 
 /** What only Docket's own tools and commands need, and what may change with them. */
 type Internal = "opening" | "newsFor" | "toldByOwnChanges" | "redacted" | "nothingReady" | "reader" | "context";
 
 /** Every use case, on one store and for one actor. */
-export type Backlog = Omit<Core, Internal> & BoundAll<typeof EXCHANGE> & ReturnType<typeof syncOperations>;
+export type Backlog = Omit<Core, Internal> & BoundAll<typeof FEATURES> & ReturnType<typeof syncOperations>;
 
 export function openBacklog(options: BacklogOptions = {}): Backlog {
   const full = withPresence(options);
   const { opening, newsFor, toldByOwnChanges, redacted, nothingReady, reader, context, ...stable } = openCore(full);
-  return { ...stable, ...bind(EXCHANGE, full), ...syncOperations(stable, context) };
+  return { ...stable, ...bind(FEATURES, full), ...syncOperations(stable, context) };
 }

@@ -72,6 +72,7 @@ export function hardPrune(context: Context, { scope, todos: previewed }: HardPru
     const todos = inScope(view, scope, now).filter(({ id }) => ids.has(id));
     const gone = new Set(todos.map(({ id }) => id));
     for (const id of gone) tx.destroy(id);
+    view.forgetWork([...gone]);
     for (const todo of tx.live.referringTo([...gone])) {
       // A part whose parent is gone stands alone.
       if (gone.has(todo.parent ?? "")) tx.live.put(withoutUnused({ ...todo, parent: undefined }));

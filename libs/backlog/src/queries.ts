@@ -93,6 +93,7 @@ export const detail = (context: Context, id: string): Detail =>
       blocks: dependents(todo.id, graph).map(redact),
       parent: parent && redact(parent),
       parts: partsOf(todo.id, graph).map(redact),
+      work: view.workOn(todo),
       ...annotate(view, [todo], { graph }),
     };
   });

@@ -1,6 +1,7 @@
 // What the use cases return. They are here so that the libs that turn them into text need no store.
 import type { Todo } from "./schemas";
 import type { Progress } from "./tree";
+import type { Status } from "./vocabulary";
 
 /** What cannot be told from the records of some todos alone. */
 export interface Annotations {
@@ -32,6 +33,21 @@ export interface Page extends Annotations {
   position?: number;
 }
 
+/** Where an agent works. */
+export interface Workplace {
+  agent?: string;
+  branch?: string;
+  /** The root of its worktree, or its folder outside a repository. */
+  worktree: string;
+}
+
+/** Where a todo is or was last worked on, on this machine, and the steps of its plan. */
+export interface WorkSoFar extends Workplace {
+  steps: { id: string; title: string; status: Status; evidence?: string }[];
+  /** Where others worked on it before, the latest first. */
+  earlier: Workplace[];
+}
+
 export interface Detail extends Annotations {
   todo: Todo;
   /** Its blockers that are still live. */
@@ -41,6 +57,7 @@ export interface Detail extends Annotations {
   parent?: Todo;
   /** Its live parts. */
   parts: Todo[];
+  work?: WorkSoFar;
 }
 
 export interface Changed {

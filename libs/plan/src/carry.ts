@@ -1,6 +1,6 @@
 import { type AddInput, splitTitle, type Todo } from "@pi-docket/domain";
 import { checklistIds, type ChecklistPlace, stepTodoId } from "./checklist-ids";
-import { lookupIn, type Plan, type Step } from "./plan";
+import { headingOf, lookupIn, type Plan, type Step } from "./plan";
 
 export interface Carried {
   steps: Step[];
@@ -8,6 +8,10 @@ export interface Carried {
   added: Todo[];
   /** Those that were carried before, and are now done or cancelled. */
   closed: Todo[];
+  /** The todo that the added ones are parts of. */
+  parent?: Todo;
+  /** A title was given, and no new todo needed it. */
+  isTitleUnused?: boolean;
 }
 
 /** Where the todos go. */
@@ -19,8 +23,22 @@ export interface Destination extends Omit<ChecklistPlace, "title"> {
 function todoIdOf(plan: Plan, step: Step, destination?: Destination): string {
   const ownId = stepTodoId(plan.key, step);
   if (!destination?.file || !step.tick) return ownId;
-  const ids = checklistIds({ ...destination, title: plan.title }, step);
+  const ids = checklistIds({ ...destination, title: headingOf(plan) }, step);
   return [...ids, ownId].find(destination.isStored) ?? ids[0];
+}
+
+/** A todo for steps to be parts of, named by `title` or the plan's. A checklist's is the one that importing it gives. */
+export function parentFor(
+  plan: Plan,
+  destination: Destination,
+  given?: string,
+): (AddInput & { id: string }) | undefined {
+  const name = given ?? plan.title;
+  if (name === undefined) return undefined;
+  const ids = checklistIds({ ...destination, title: headingOf(plan) });
+  const isWholeFile = destination.file && name === plan.title;
+  const id = isWholeFile ? (ids.find(destination.isStored) ?? ids[0]) : stepTodoId(plan.key, { id: "", title: name });
+  return { id, ...splitTitle(name, "…"), source: "plan" };
 }
 
 /** Some steps as todos. A step always gets the same id, so that carrying it again, from any branch, adds nothing. */

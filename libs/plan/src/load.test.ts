@@ -2,7 +2,8 @@ import fc from "fast-check";
 import { loadChecklist, NO_PLAN, planFromWidgetState, ticksToSave, todosFor, updateSteps, withMarks } from ".";
 import { parseChecklist } from "./markdown";
 
-const load = (text, plan = NO_PLAN, path = "/p/tasks.md") => loadChecklist(plan, parseChecklist(text), "k", path);
+const load = (text, plan = NO_PLAN, path = "/p/tasks.md") =>
+  loadChecklist(plan, parseChecklist(text), "k", path && { path, name: "tasks.md" });
 const update = (plan, ...patches) => updateSteps(plan, patches, { needsEvidence: false, newKey: "k" }).plan;
 const statuses = ({ steps }) => steps.map(({ id, status }) => `${id} ${status}`);
 function save(plan, text) {

@@ -2,6 +2,7 @@ import { hashText, TodoError } from "@pi-docket/domain";
 import { type Checklist, type ChecklistItem, shortHeading } from "./checklist";
 import {
   assertStepCount,
+  headingOf,
   idAfter,
   lookupIn,
   NO_PLAN,
@@ -24,8 +25,17 @@ export const outlineOf = ({ items }: Checklist): number =>
   hashText(JSON.stringify(items.map(({ id, title }) => [id, title])));
 
 /** Tools give every checklist the same title, so two files are never the same plan. */
-const continues = ({ title, source }: Plan, checklist: Checklist, path?: string) =>
-  shortHeading(title) === checklist.title && (source && path ? source.path === path : title !== undefined);
+function continues(plan: Plan, checklist: Checklist, path?: string): boolean {
+  const heading = headingOf(plan);
+  if (shortHeading(heading) !== checklist.title) return false;
+  return plan.source && path ? plan.source.path === path : heading !== undefined;
+}
+
+interface ChecklistFile {
+  path: string;
+  /** What to call a checklist that has no heading. */
+  name: string;
+}
 
 /**
  * The step that each item already is, by the item's id. Its group and words count before its id, because todo-widget
@@ -51,7 +61,8 @@ function stepFrom({ id, title, status: tick, depth, group, notes }: ChecklistIte
 }
 
 /** The checklist as the plan. Loading the same one again keeps its progress, and the steps that were added to it. */
-export function loadChecklist(current: Plan, checklist: Checklist, newKey: string, path?: string): Loaded {
+export function loadChecklist(current: Plan, checklist: Checklist, newKey: string, file?: ChecklistFile): Loaded {
+  const path = file?.path;
   const { title, items, oddMarkers, skipped } = checklist;
   if (items.length === 0) {
     const count = skipped.inCode + skipped.withoutBullet;
@@ -76,5 +87,6 @@ export function loadChecklist(current: Plan, checklist: Checklist, newKey: strin
   // A step that is added later must not take the number of one in the checklist.
   const nextId = idAfter([...steps, ...loaded.map((step) => ({ id: numberOf(step) }))], base.nextId);
   const dropped = unfinished(current.steps).filter((step) => lookupIn(steps)(newId(step.id))?.title !== step.title);
-  return { plan: { ...base, title, source, nextId, steps }, dropped, oddMarkers, skipped };
+  const titled = title === undefined && file ? { title: file.name, isTitledByPath: true } : { title };
+  return { plan: { ...base, ...titled, source, nextId, steps }, dropped, oddMarkers, skipped };
 }

@@ -41,6 +41,8 @@ const stepSchema = () =>
     tick: Type.Optional(oneOf(STEP_STATUSES)),
   });
 
+const workplaceSchema = () => Type.Object({ agent: text(), branch: text(), worktree: Type.String() });
+
 const planSchema = () =>
   Type.Object({
     /** Tells this plan from any other, on every branch and in every session that holds it. */
@@ -48,6 +50,12 @@ const planSchema = () =>
     title: text(),
     /** The checklist's file, and a hash of the steps in it. */
     source: Type.Optional(Type.Object({ path: Type.String(), outline: Type.Number() })),
+    /** The checklist has no heading, so its path stands in for the title. */
+    isTitledByPath: Type.Optional(Type.Boolean()),
+    /** The id of the todo that the plan belongs to. */
+    todo: text(),
+    /** For a plan that came with its todo: the session that took it over, and where others had worked. */
+    handedOver: Type.Optional(Type.Object({ to: Type.String(), from: Type.Array(workplaceSchema()) })),
     nextId: Type.Integer(),
     /** The groups that the widget shows closed. */
     collapsed: Type.Array(Type.String()),
@@ -63,6 +71,9 @@ export type Plan = Type.Static<ReturnType<typeof planSchema>>;
 export const isPlan = guardFor(planSchema);
 
 export const NO_PLAN: Plan = { key: "", nextId: 1, collapsed: [], folded: false, steps: [] };
+
+/** The title, unless a path stands in for it. */
+export const headingOf = ({ title, isTitledByPath }: Plan): string | undefined => (isTitledByPath ? undefined : title);
 
 /** Finds a step by its exact id. */
 export const lookupIn = (steps: Step[]): ((id: string) => Step | undefined) => graphOf(steps).get;

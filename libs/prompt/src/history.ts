@@ -72,4 +72,9 @@ export function historyText(history: History, widen: string): string {
   ].join("\n");
 }
 
-export const undoneText = (activity: Activity): string => `Undid ${activityText(activity, reversalLine)}`;
+const CARRY_UNDONE = "The steps are not back on the plan: they are these cancelled todos, which restore reopens.";
+
+export function undoneText(activity: Activity): string {
+  const text = `Undid ${activityText(activity, reversalLine)}`;
+  return activity.op === "carry" ? `${text}\n${CARRY_UNDONE}` : text;
+}

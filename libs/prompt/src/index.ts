@@ -4,6 +4,7 @@ export * from "./framing";
 export * from "./history";
 export * from "./inline";
 export * from "./knowledge";
+export { startedText } from "./plan-hand-over";
 export * from "./plan-messages";
 export * from "./plan-results";
 export { planHeadline } from "./plan-rows";

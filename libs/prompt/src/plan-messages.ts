@@ -1,8 +1,12 @@
 import { type Delta, hasWorkLeft, type Plan } from "@pi-docket/plan";
-import { planHeadline, planSummary, sourceLines, stepIds } from "./plan-rows";
+import { earlierLines } from "./plan-hand-over";
+import { planHeadline, planSummary, sourceLines, stepNames } from "./plan-rows";
 
-function deed({ action, put = [] }: Delta): string {
-  const ids = stepIds(put.map(({ id }) => id));
+function deed({ action, put = [] }: Delta, plan: Plan): string {
+  const ids = stepNames(
+    put.map(({ id }) => id),
+    plan,
+  );
   if (action === "done" || action === "update")
     return put.every(({ status }) => status === "done") ? `The user marked ${ids} done.` : `The user changed ${ids}.`;
   if (action === "clear") return "The user cleared the plan on purpose. Do not bring it back unless asked.";
@@ -12,13 +16,21 @@ function deed({ action, put = [] }: Delta): string {
 
 /** The plan for a model that does not have it as it is. `missed` holds the changes that it has not seen. */
 export function planUpdate(plan: Plan, missed: readonly Delta[], tool: string): string {
-  const deeds = missed.filter(({ by }) => by === "person").map(deed);
-  const isResumed = missed.at(-1)?.action === "resume";
+  const deeds = missed.filter(({ by }) => by === "person").map((delta) => deed(delta, plan));
+  const lastAction = missed.findLast(({ action }) => action !== "link")?.action;
   return [
     ...deeds.filter(Boolean).slice(-5),
-    ...(isResumed ? ["An earlier session left this plan. Work on it only if the user's request calls for it."] : []),
+    ...(lastAction === "hand over" ? ["Another session took over the plan's todo, and the plan went with it."] : []),
+    ...(lastAction === "resume"
+      ? ["An earlier session left this plan. Work on it only if the user's request calls for it."]
+      : []),
     ...(hasWorkLeft(plan)
-      ? [`The ${tool} tool now holds:`, ...planSummary(plan), ...sourceLines(plan)]
+      ? [
+          `The ${tool} tool now holds:`,
+          ...planSummary(plan),
+          ...sourceLines(plan),
+          ...earlierLines(plan.handedOver?.from),
+        ]
       : [planHeadline(plan)]),
   ].join("\n");
 }

@@ -1,16 +1,16 @@
-import { isFinished, isSame, listSome, plural } from "@pi-docket/domain";
+import { isFinished, isSame, listSome, plural, type Todo } from "@pi-docket/domain";
 import {
   type Carried,
   type Loaded,
   type Edited,
   type Plan,
   readySteps,
-  shortName,
   type Step,
   type StepChange,
   unfinished,
 } from "@pi-docket/plan";
 import { inline } from "./inline";
+import { stillOpenLine } from "./plan-hand-over";
 import {
   MAX_STEP_ROWS,
   namedSteps,
@@ -18,7 +18,7 @@ import {
   planSummary,
   sourceLines,
   stepDetail,
-  stepIds,
+  stepNames,
   stepRow,
   stepRows,
 } from "./plan-rows";
@@ -36,13 +36,23 @@ const droppedLine = (dropped: Step[], advice = "") =>
 
 function changeRow({ before, after }: StepChange, plan: Plan): string {
   const hasNewEdges = !isSame(before?.blockedBy ?? [], after.blockedBy ?? []);
-  const edges = before && hasNewEdges ? ` · blockedBy is now ${stepIds(after.blockedBy ?? [], 20) || "empty"}` : "";
+  const edges =
+    before && hasNewEdges ? ` · blockedBy is now ${stepNames(after.blockedBy ?? [], plan, 20) || "empty"}` : "";
   const was = before && before.title !== after.title ? ` · was "${inline(before.title, 80)}"` : "";
   return stepRow(after, plan) + edges + was;
 }
 
+/** What is said when a change finishes the plan. */
+interface Finishing {
+  sweep?: boolean;
+  openTodo?: Todo;
+}
+
 /** The result of `write` or `update`: only what changed, and what follows from it. */
-export function editedText({ plan, changes, dropped, nowReady, finishes }: Edited, { sweep = true } = {}): string {
+export function editedText(
+  { plan, changes, dropped, nowReady, finishes }: Edited,
+  { sweep = true, openTodo }: Finishing = {},
+): string {
   const changed = changes.filter(({ before, after }) => !isSame(before, after));
   const unverified = changed.filter(
     ({ before, after }) => after.unverified && (!before?.unverified || after.evidence !== before.evidence),
@@ -53,9 +63,13 @@ export function editedText({ plan, changes, dropped, nowReady, finishes }: Edite
     changed.length > MAX_STEP_ROWS && `${changed.length - MAX_STEP_ROWS} more changed: read lists them.`,
     droppedLine(dropped, " write replaces the list: resend any that you still mean to do."),
     unverified.length > 0 &&
-      `Unverified: ${stepIds(unverified.map(({ after }) => after.id))}. No other tool has run since entering the plan. Check the work, then send the evidence again.`,
-    nowReady.length > 0 && `Now ready: ${namedSteps(nowReady)}.`,
+      `Unverified: ${stepNames(
+        unverified.map(({ after }) => after.id),
+        plan,
+      )}. No other tool has run since entering the plan. Check the work, then send the evidence again.`,
+    nowReady.length > 0 && `Now ready: ${namedSteps(nowReady, 10, plan)}.`,
     finishes && sweep && SWEEP,
+    finishes && openTodo && stillOpenLine(openTodo),
   );
 }
 
@@ -83,11 +97,11 @@ export function pageOfPlan(plan: Plan, page = 1): { text: string; steps: Step[] 
     plan.steps.length > PAGE_SIZE ? [...unfinished(plan.steps), ...plan.steps.filter(isFinished)] : plan.steps;
   const steps = all.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE);
   const more = all.length - page * PAGE_SIZE;
-  const ready = page === 1 ? readySteps(plan).map((step) => shortName(plan, step)) : [];
+  const ready = page === 1 ? readySteps(plan).map(({ id }) => id) : [];
   const text = lines(
     planHeadline(plan),
     ...stepRows(steps, plan),
-    ready.length > 0 && `Ready: ${stepIds(ready)}.`,
+    ready.length > 0 && `Ready: ${stepNames(ready, plan)}.`,
     more > 0 && `${more} more of ${all.length}: read with page:${page + 1}.`,
     page > 1 && steps.length === 0 && `Page ${page} is past the end.`,
     steps.some(({ notes }) => notes) && "• has notes: read with steps:[{id}] shows them.",
@@ -104,12 +118,14 @@ export const stepsText = (steps: Step[], plan: Plan): string =>
 export const clearedText = (dropped: Step[]): string =>
   `Plan cleared.${dropped.length > 0 ? ` Unfinished: ${namedSteps(dropped, 20)}.` : ""}`;
 
-export function carriedText({ steps: carried, added, closed }: Carried): string {
+export function carriedText({ steps: carried, added, closed, parent, isTitleUnused }: Carried): string {
   if (carried.length === 0) return "No unfinished steps to carry.";
   const todos = listSome(added, 10, ({ id, title }) => `[${id}] ${inline(title, 80)}`);
   const repeats = carried.length - added.length;
+  const asParts = parent ? `, as parts of [${inline(parent.id)}] ${inline(parent.title, 80)}` : "";
   return lines(
-    `Carried ${plural(carried.length, "step")} to the backlog${todos && `: ${todos}`}.`,
+    `Carried ${plural(carried.length, "step")} to the backlog${asParts}${todos && `: ${todos}`}.`,
+    isTitleUnused && "The title was not used, since no new todo was needed for them to be parts of.",
     repeats > 0 && `${repeats} of them had been carried before, and nothing was added twice.`,
     closed.length > 0 &&
       `Warning: closed in the backlog, until restored: ${listSome(closed, 20, ({ id, status }) => `${id} (${status})`)}.`,

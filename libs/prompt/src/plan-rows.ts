@@ -1,5 +1,15 @@
 import { dependents, graphOf, LIMITS, listSome, printable, progressOf } from "@pi-docket/domain";
-import { blockersOf, type Plan, sections, type Step, unfinished, upcoming } from "@pi-docket/plan";
+import {
+  blockersOf,
+  type Plan,
+  lookupIn,
+  NO_PLAN,
+  sections,
+  shortName,
+  type Step,
+  unfinished,
+  upcoming,
+} from "@pi-docket/plan";
 import { inline, withoutClosingTags } from "./inline";
 
 /** The most steps that a result or a message lists unasked. */
@@ -7,10 +17,19 @@ export const MAX_STEP_ROWS = 20;
 const MAX_TITLE = 200;
 const MAX_DETAIL = 10_000;
 
-export const stepIds = (ids: readonly string[], max = 10): string => listSome(ids, max, inline);
+/** What the model calls a step: a checklist's own number where it has one, or else its id. */
+export const stepName = (step: Step, plan: Plan): string => inline(shortName(plan, step));
 
-export const namedSteps = (steps: Step[], max = 10): string =>
-  listSome(steps, max, ({ id, title }) => `[${inline(id)}] ${inline(title, 80)}`);
+export function stepNames(ids: readonly string[], plan: Plan, max = 10): string {
+  return listSome(ids, max, (id) => {
+    const step = lookupIn(plan.steps)(id);
+    return step ? stepName(step, plan) : inline(id);
+  });
+}
+
+/** `plan` has the steps, or had them. By default they are named among themselves. */
+export const namedSteps = (steps: Step[], max = 10, plan: Plan = { ...NO_PLAN, steps }): string =>
+  listSome(steps, max, (step) => `[${stepName(step, plan)}] ${inline(step.title, 80)}`);
 
 export function planHeadline({ title, steps }: Plan): string {
   if (steps.length === 0) return "The plan is empty.";
@@ -22,8 +41,8 @@ export function stepRow(step: Step, plan: Plan, maxTitle = MAX_TITLE): string {
   const blockers = blockersOf(step, plan);
   const status = step.unverified ? `${step.status}, unverified` : step.status;
   return [
-    `- [${inline(step.id)}] (${status})${step.notes ? " •" : ""} ${inline(step.title, maxTitle)}`,
-    blockers.length > 0 && `blocked by ${stepIds(blockers, 5)}`,
+    `- [${stepName(step, plan)}] (${status})${step.notes ? " •" : ""} ${inline(step.title, maxTitle)}`,
+    blockers.length > 0 && `blocked by ${stepNames(blockers, plan, 5)}`,
     step.owner && `owner ${inline(step.owner)}`,
   ]
     .filter(Boolean)
@@ -55,9 +74,9 @@ export function stepDetail(step: Step, plan: Plan): string[] {
   const fields = Object.entries({
     group: step.group,
     activeForm: step.activeForm,
-    blockedBy: step.blockedBy?.join(", "),
+    blockedBy: stepNames(step.blockedBy ?? [], plan, Infinity),
     blocks: dependents(step.id, graphOf(plan.steps))
-      .map(({ id }) => id)
+      .map((other) => shortName(plan, other))
       .join(", "),
     evidence: step.evidence,
     metadata: JSON.stringify(step.metadata),

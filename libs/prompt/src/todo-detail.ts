@@ -15,6 +15,7 @@ import {
   type Todo,
 } from "@pi-docket/domain";
 import { withoutClosingTags } from "./inline";
+import { workFields } from "./plan-hand-over";
 import { idAndTitle, label, type Reader } from "./todo-rows";
 
 const MAX_NAMED = 20;
@@ -73,6 +74,7 @@ export function detailFields(detail: Detail, now: Date): [name: string, value: s
     0,
     ["blocks", listSome(detail.blocks, MAX_NAMED, titled)],
     ["parts", partsText(detail)],
+    ...(detail.work ? workFields(detail.work) : []),
   );
   return fields.filter(([, value]) => value);
 }

@@ -3,6 +3,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { hashText, isObject } from "@pi-docket/domain";
+import type { PlanProgress } from "@pi-docket/plan";
 import { AGENTS_FOLDER, isLocked, listFolder, readFile, removeFile, tryParse } from "@pi-docket/storage";
 
 export interface AgentRecord {
@@ -16,7 +17,7 @@ export interface AgentRecord {
   worktree: string;
   /** The actor of the agent that started it. */
   parent?: string;
-  plan?: { done: number; total: number; active?: string };
+  plan?: PlanProgress;
 }
 
 export interface LiveAgent extends AgentRecord {

@@ -60,6 +60,11 @@ export class Agent {
     return this.record.name;
   }
 
+  /** The actor of the agent that started it. */
+  get parent(): string | undefined {
+    return this.record.parent;
+  }
+
   /** Keeps the agent's claims for two more hours. It only sets a file's time. */
   markActive(): void {
     const now = new Date();

@@ -1,58 +1,64 @@
-import { addTodos, type Context, contextFor, findTodo, placeOf } from "@pi-docket/backlog";
-import { type Config, isFinished, TodoError } from "@pi-docket/domain";
+import { type Context, contextFor, placeOf } from "@pi-docket/backlog";
+import { type Config, type Todo, TodoError } from "@pi-docket/domain";
 import {
   advance,
   type BranchState,
   type Carried,
   type Cause,
   type Delta,
+  type Edited,
   findStep,
   hasWorkLeft,
   loadChecklist,
   type Loaded,
   NO_PLAN,
-  type Edited,
   type Plan,
+  progressSummary,
   replay,
   type Rules,
+  type Started,
   type Step,
   type StepPatch,
-  todosFor,
   unfinished,
   updateSteps,
   withoutSteps,
   writeSteps,
 } from "@pi-docket/plan";
 import { resolvePath } from "@pi-docket/storage";
+import type { Agent } from "./agent";
+import { carrySteps } from "./carrying";
 import { checklistText, loadParser, saveTicks, takeWidgetPlan } from "./plan-files";
-import { PlanShelf } from "./plan-shelf";
+import { PlanKeeper } from "./plan-keeper";
 import { withPresence } from "./presence";
 
 type By = Cause["by"];
 
 export interface PlanSessionOptions {
   cwd: string;
+  /** The actor whose claims the plan follows. */
   sessionId: string;
   /** The store's folder, as for `openBacklog`. */
   dir?: string;
-  /** Appends a change to the session, which is where the plan lives. */
-  record(delta: Delta): void;
+  /** The live agent that has this plan. It then shows others how far the plan is. */
+  agent?: Agent;
+  /** Appends a change to the host's session, if it has one that can be replayed. */
+  record?(delta: Delta): void;
   /** Runs work on the store's copy of the plan. Its failure must not fail a change that is already recorded. */
   aside(work: () => void): void;
-  onChange(plan: Plan): void;
+  onChange?(plan: Plan): void;
 }
 
 /** The plan of one session, and every use case on it. A use case that throws has changed nothing. */
 export class PlanSession {
   private state = replay([]);
   private readonly context: Context;
-  private readonly shelf: PlanShelf;
+  private readonly keeper: PlanKeeper;
 
   constructor(private readonly options: PlanSessionOptions) {
-    this.context = contextFor(withPresence({ dir: options.dir, cwd: options.cwd }));
-    const { root = options.cwd, id } = this.context.checkout ?? {};
-    this.shelf = new PlanShelf(this.context.store.dir, root, options.sessionId, id);
-    options.aside(() => this.shelf.followMove());
+    const { dir, cwd, sessionId, agent } = options;
+    this.context = contextFor(withPresence({ dir, cwd }));
+    this.keeper = new PlanKeeper(this.context, { actor: sessionId, name: agent?.name, cwd });
+    options.aside(() => this.keeper.shelf.followMove());
   }
 
   get plan(): Plan {
@@ -67,20 +73,44 @@ export class PlanSession {
     return this.context.store.config().config.plan;
   }
 
+  /** The todo that the plan belongs to, if that is unfinished and nobody else holds it. */
+  openTodo(): Todo | undefined {
+    return this.attempt(() => this.keeper.openTodoOf(this.plan));
+  }
+
   /** Carries on from where the session stood. A plan that another session has picked up meanwhile stays with that. */
   reopen(state: BranchState): void {
     this.show(state);
-    this.options.aside(() => this.shelf.reclaim());
+    this.reclaim({ inherits: false });
   }
 
-  /** Moves to another branch. */
+  /** Moves to another branch, or starts a fork. */
   switchTo(state: BranchState): void {
     this.show(state);
-    this.options.aside(() => this.shelf.keep(state.plan));
+    this.reclaim({ inherits: true });
+    this.options.aside(() => this.keeper.keep(this.plan));
+  }
+
+  /**
+   * Catches up with the session's claims: the plan joins the todo that is held, and a todo that was just started brings
+   * the plan that was left with it. Both tools call this. A host calls it when a todo may have been started otherwise.
+   */
+  follow(): Started | undefined {
+    return this.attempt(() => {
+      const started = this.keeper.follow(this.plan);
+      if (started?.plan) {
+        this.commit(started.plan, "docket", "take over");
+        if (started.previous && !started.previous.todo) this.keeper.shelve(started.previous);
+        return started;
+      }
+      const todo = this.keeper.todoFor(this.plan);
+      if (todo !== this.plan.todo) this.record({ ...this.plan, todo }, "docket", "link");
+      return started;
+    });
   }
 
   close(): void {
-    this.shelf.close();
+    this.keeper.close();
   }
 
   /** Another tool has run, so the steps so far may have been worked on. */
@@ -104,7 +134,9 @@ export class PlanSession {
     const parse = await loadParser();
     // In pi, a path is mentioned with an @.
     const path = written && resolvePath(written.trim().replace(/^@/, ""), this.options.cwd);
-    const loaded = loadChecklist(this.plan, parse(path ? checklistText(path) : markdown), crypto.randomUUID(), path);
+    const checklist = parse(path ? checklistText(path) : markdown);
+    const file = path ? { path, name: this.nameOf(path) } : undefined;
+    const loaded = loadChecklist(this.plan, checklist, crypto.randomUUID(), file);
     this.commit(loaded.plan, by, "load");
     return loaded;
   }
@@ -116,68 +148,93 @@ export class PlanSession {
     return saved;
   }
 
-  /** Turns the unfinished steps, or those of them in `ids`, into todos. */
-  carry(by: By, ids: string[] = []): Carried {
-    const steps = unfinished(ids.length > 0 ? [...new Set(ids.map((id) => findStep(this.plan, id)))] : this.plan.steps);
+  /** Turns the unfinished steps, or those of them in `ids`, into parts of the plan's todo, or of a new one. */
+  carry(by: By, { ids = [], title }: { ids?: string[]; title?: string } = {}): Carried {
+    const { plan } = this;
+    const steps = unfinished(ids.length > 0 ? [...new Set(ids.map((id) => findStep(plan, id)))] : plan.steps);
     if (steps.length === 0) return { steps, added: [], closed: [] };
     const context = by === "model" ? { ...this.context, actor: this.options.sessionId } : this.context;
-    const { source } = this.plan;
-    const place = { project: context.project ?? "", file: source && placeOf(context, source.path) };
-    const todos = context.store.read((view) =>
-      todosFor(this.plan, steps, { ...place, isStored: (id) => findTodo(view, id) !== undefined }),
-    );
-    const added = addTodos(context, todos, { op: "carry" });
-    const closed = context.store.read((view) => todos.flatMap(({ id }) => findTodo(view, id) ?? []).filter(isFinished));
-    this.commit(withoutSteps(this.plan, steps), by, "carry");
-    return { steps, added, closed };
+    const carried = carrySteps(context, plan, steps, { todo: this.keeper.openTodoOf(plan), title });
+    this.commit(withoutSteps(plan, steps), by, "carry");
+    if (this.plan.steps.length === 0) this.options.aside(() => this.keeper.discard(plan));
+    return carried;
   }
 
-  /** Returns the steps that were unfinished. */
+  /** Returns the steps that were unfinished. A todo that the session has put down keeps its steps. */
   clear(by: By): Step[] {
-    const dropped = unfinished(this.plan.steps);
+    const { plan } = this;
     this.commit(NO_PLAN, by, "clear");
-    return dropped;
+    if (this.keeper.isHeld(plan.todo)) this.options.aside(() => this.keeper.discard(plan));
+    return unfinished(plan.steps);
   }
 
   /** Changes what the widget shows. */
   arrange(change: (plan: Plan) => Plan): void {
-    this.commit(change(this.plan), "person", "arrange");
+    this.record(change(this.plan), "person", "arrange");
   }
 
   /** For a new session: takes up the newest titled plan that was left in its working tree, or else todo-widget's. */
   pickUp({ fromWidget }: { fromWidget: boolean }): Plan | undefined {
+    // A subagent has a job of its own.
+    if (this.options.agent?.parent !== undefined) return undefined;
+    const { shelf } = this.keeper;
     const plan =
-      this.shelf.take(({ title }) => title !== undefined) ??
-      (fromWidget ? takeWidgetPlan(this.options.cwd, this.shelf) : undefined);
+      shelf.take(({ title }) => title !== undefined) ??
+      (fromWidget ? takeWidgetPlan(this.options.cwd, shelf) : undefined);
     if (plan) this.commit(plan, "docket", "resume");
     return plan;
   }
 
   /** The plan that `resume` would take up. */
   waiting(): Plan | undefined {
-    return this.shelf.peek();
+    return this.keeper.shelf.peek();
   }
 
   resume(): Plan {
     if (hasWorkLeft(this.plan))
       throw new TodoError("INVALID", "This session's plan is unfinished. Carry or clear it first.");
-    const plan = this.shelf.take();
+    const plan = this.keeper.shelf.take();
     if (!plan) throw new TodoError("NOT_FOUND", "No ended session has left an unfinished plan in this working tree.");
     this.commit(plan, "person", "resume");
     return plan;
   }
 
-  private show(state: BranchState): void {
-    this.state = state;
-    this.options.onChange(state.plan);
+  /** Like `aside`, for work that has a result. */
+  private attempt<Result>(work: () => Result): Result | undefined {
+    let result: Result | undefined;
+    this.options.aside(() => {
+      result = work();
+    });
+    return result;
   }
 
+  private nameOf(path: string): string {
+    return this.attempt(() => placeOf(this.context, path).inRepository) ?? path;
+  }
+
+  private reclaim(options: { inherits: boolean }): void {
+    const standing = this.attempt(() => this.keeper.reclaim(this.plan, options));
+    if (standing === "copy") this.record({ ...this.plan, todo: undefined }, "docket", "link");
+    if (standing === "handed over") this.record(NO_PLAN, "docket", "hand over");
+  }
+
+  private show(state: BranchState): void {
+    this.state = state;
+    this.options.onChange?.(state.plan);
+    this.options.aside(() => this.options.agent?.showPlan(progressSummary(state.plan)));
+  }
+
+  /** Makes a changed plan the session's. */
   private commit(plan: Plan, by: By, action: string): void {
+    this.record(this.keeper.withTodo(plan), by, action);
+  }
+
+  private record(plan: Plan, by: By, action: string): void {
     const replaced = this.plan;
     const { state, delta } = advance(this.state, plan, { by, action });
     if (!delta) return;
-    this.options.record(delta);
+    this.options.record?.(delta);
     this.show(state);
-    this.options.aside(() => this.shelf.keep(plan, replaced));
+    this.options.aside(() => this.keeper.keep(plan, replaced));
   }
 }

@@ -1,20 +1,13 @@
 import { existsSync } from "node:fs";
-import { join, sep } from "node:path";
+import { join } from "node:path";
 import { hashText, isObject } from "@pi-docket/domain";
-import { hasWorkLeft, isPlan, type Plan } from "@pi-docket/plan";
+import { hasWorkLeft, isPlan, movedPlan, type Plan } from "@pi-docket/plan";
 import { listFolder, readFile, removeFile, takeLock, tryParse, withLock, writeDurably } from "@pi-docket/storage";
 
 /** Older untitled plans stay only in their sessions. */
 const MAX_UNTITLED = 10;
 
 const nameFor = (text: string) => hashText(text).toString(36);
-
-/** The plan with its checklist's path under the working tree's new root. */
-function movedPlan(plan: Plan, from: string, to: string): Plan {
-  const { source } = plan;
-  if (!source?.path?.startsWith(from + sep)) return plan;
-  return { ...plan, source: { ...source, path: to + source.path.slice(from.length) } };
-}
 
 /**
  * The unfinished plans of one working tree, as one session sees them: `plans/<tree>/<session>.json`. A session holds

@@ -1,7 +1,7 @@
 import type { ThemeColor } from "@earendil-works/pi-coding-agent";
 import { count, type Look, lookOf, LOOKS, remarksOn } from "@pi-docket/commands";
-import { oneLine, progressOf } from "@pi-docket/domain";
-import { type GroupRow, outline, type Plan, type StepRow } from "@pi-docket/plan";
+import { oneLine, plural, progressOf } from "@pi-docket/domain";
+import { type GroupRow, hasWorkLeft, outline, type Plan, type PlanProgress, type StepRow } from "@pi-docket/plan";
 import type { Host } from "../host";
 
 const BAR_CELLS = 10;
@@ -32,6 +32,10 @@ export interface WidgetLine {
   text: string;
   /** What a click toggles: a group, or with none the whole widget. */
   toggles?: { group?: string };
+}
+
+export interface Subagent extends PlanProgress {
+  name: string;
 }
 
 const arrow = (isClosed: boolean) => (isClosed ? "▸" : "▾");
@@ -83,8 +87,8 @@ function headLine({ title = "Plan", steps, folded }: Plan, canvas: Canvas): stri
   return hint && gap >= 2 ? line + " ".repeat(gap) + paint("dim", hint) : line;
 }
 
-/** The widget: at most `height` lines, none wider than `width`. Folded, it shows only a step in progress. */
-export function widgetLines(plan: Plan, canvas: Canvas): WidgetLine[] {
+/** Folded, it shows only a step in progress. */
+function planLines(plan: Plan, canvas: Canvas): WidgetLine[] {
   const active = plan.steps.filter(({ status }) => status === "in_progress").slice(0, 1);
   const { rows, more } = plan.folded
     ? { rows: active.map((step) => ({ step })), more: 0 }
@@ -98,4 +102,28 @@ export function widgetLines(plan: Plan, canvas: Canvas): WidgetLine[] {
     ),
     ...(more > 0 ? [{ text: fit(canvas, "  ", canvas.paint("dim", `+${more} more`)) }] : []),
   ];
+}
+
+function subagentLine({ name, done, total, active }: Subagent, canvas: Canvas): string {
+  const { paint } = canvas;
+  const start = `${paint("muted", "↳ ")}${paint("accent", oneLine(name))}${paint("muted", ` ${done}/${total}`)}`;
+  return fit(canvas, start, active ? paint("text", ` ${LOOKS.in_progress.mark} ${oneLine(active, 300)}`) : "");
+}
+
+function subagentLines(subagents: readonly Subagent[], canvas: Canvas): WidgetLine[] {
+  const shown = subagents.length > canvas.height ? subagents.slice(0, canvas.height - 1) : subagents;
+  const more = subagents.length - shown.length;
+  return [
+    ...shown.map((subagent) => ({ text: subagentLine(subagent, canvas) })),
+    ...(more > 0 ? [{ text: fit(canvas, "", canvas.paint("dim", `↳ +${plural(more, "subagent")}`)) }] : []),
+  ];
+}
+
+/** The widget: at most `height` lines, none wider than `width`. Subagents get half of them, or all that the plan leaves. */
+export function widgetLines(plan: Plan, canvas: Canvas, subagents: readonly Subagent[] = []): WidgetLine[] {
+  if (subagents.length === 0) return planLines(plan, canvas);
+  if (!hasWorkLeft(plan)) return subagentLines(subagents, canvas);
+  const reserved = Math.min(subagents.length, Math.floor(canvas.height / 2));
+  const own = planLines(plan, { ...canvas, height: canvas.height - reserved });
+  return [...own, ...subagentLines(subagents, { ...canvas, height: canvas.height - own.length })];
 }

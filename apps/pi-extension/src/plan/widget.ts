@@ -1,10 +1,11 @@
 import type { ExtensionContext, Theme } from "@earendil-works/pi-coding-agent";
 import type { Component, TUI, TuiMouseEvent } from "@earendil-works/pi-tui";
-import { printable } from "@pi-docket/domain";
-import { groupsOf, hasWorkLeft, type Plan, toggle, toggleGroups } from "@pi-docket/plan";
+import { isSame, printable } from "@pi-docket/domain";
+import { groupsOf, hasWorkLeft, NO_PLAN, type Plan, toggle, toggleGroups } from "@pi-docket/plan";
+import type { LiveAgent } from "@pi-docket/sessions";
 import type { Extension } from "../extension";
 import type { Host } from "../host";
-import { type WidgetLine, widgetLines } from "./widget-lines";
+import { type Subagent, type WidgetLine, widgetLines } from "./widget-lines";
 
 const KEY = "docket-plan";
 const FOLD_KEY = "alt+t";
@@ -15,6 +16,11 @@ const PLAIN = { width: 120, height: 10 };
 
 type Arrange = (change: (plan: Plan) => Plan) => void;
 
+interface Content {
+  plan: Plan;
+  subagents: Subagent[];
+}
+
 /** A third of the terminal. */
 const heightFor = (rows: number) => Math.min(Math.max(Math.floor(rows / 3), 3), 16);
 
@@ -23,13 +29,13 @@ class PlanWidget implements Component {
   private drawn?: { size: string; lines: WidgetLine[]; texts: string[] };
 
   constructor(
-    private plan: Plan,
+    private content: Content,
     private readonly view: { host: Host; tui: TUI; theme: Theme; arrange: Arrange },
   ) {}
 
-  update(plan: Plan): void {
-    if (plan.steps !== this.plan.steps) this.focus = undefined;
-    this.plan = plan;
+  update(content: Content): void {
+    if (content.plan.steps !== this.content.plan.steps) this.focus = undefined;
+    this.content = content;
     this.invalidate();
     this.view.tui.requestRender();
   }
@@ -39,9 +45,10 @@ class PlanWidget implements Component {
     const height = heightFor(tui.terminal.rows);
     const size = `${width}x${height}`;
     if (this.drawn?.size !== size) {
-      const hint = `${groupsOf(this.plan).length > 0 ? `${GROUPS_KEY} groups · ` : ""}${FOLD_KEY} fold`;
+      const { plan, subagents } = this.content;
+      const hint = `${groupsOf(plan).length > 0 ? `${GROUPS_KEY} groups · ` : ""}${FOLD_KEY} fold`;
       const canvas = { width, height, hint, focus: this.focus, tui: host.tui, paint: theme.fg.bind(theme) };
-      const lines = widgetLines(this.plan, canvas);
+      const lines = widgetLines(plan, canvas, subagents);
       this.drawn = { size, lines, texts: lines.map(({ text }) => text) };
     }
     return this.drawn.texts;
@@ -60,22 +67,49 @@ class PlanWidget implements Component {
   }
 }
 
-/** Returns the function that shows a plan above the editor, for as long as it is unfinished. */
-export function createWidget(host: Host, ctx: ExtensionContext, arrange: Arrange): (plan: Plan) => void {
-  let isShown = false;
+const isEmpty = ({ plan, subagents }: Content) => !hasWorkLeft(plan) && subagents.length === 0;
+
+/** Shows the session's plan and its subagents' progress above the editor, for as long as any of it is unfinished. */
+export function createWidget(host: Host, ctx: ExtensionContext, arrange: Arrange) {
+  let content: Content = { plan: NO_PLAN, subagents: [] };
   let widget: PlanWidget | undefined;
-  return (plan) => {
-    if (!hasWorkLeft(plan)) {
-      if (isShown) ctx.ui.setWidget(KEY, (widget = undefined));
-    } else if (ctx.mode !== "tui") {
-      const lines = widgetLines(plan, { ...PLAIN, tui: host.tui, paint: (_, text) => text });
-      ctx.ui.setWidget(
-        KEY,
-        lines.map(({ text }) => printable(text)),
-      );
-    } else if (widget) widget.update(plan);
-    else ctx.ui.setWidget(KEY, (tui, theme) => (widget = new PlanWidget(plan, { host, tui, theme, arrange })));
-    isShown = hasWorkLeft(plan);
+
+  function hide(): void {
+    widget = undefined;
+    ctx.ui.setWidget(KEY, undefined);
+  }
+
+  function drawPlain(): void {
+    const lines = widgetLines(content.plan, { ...PLAIN, tui: host.tui, paint: (_, text) => text }, content.subagents);
+    ctx.ui.setWidget(
+      KEY,
+      lines.map(({ text }) => printable(text)),
+    );
+  }
+
+  function draw(): void {
+    if (widget) return widget.update(content);
+    ctx.ui.setWidget(KEY, (tui, theme) => {
+      widget = new PlanWidget(content, { host, tui, theme, arrange });
+      return widget;
+    });
+  }
+
+  function show(change: Partial<Content>): void {
+    const wasShown = !isEmpty(content);
+    content = { ...content, ...change };
+    if (isEmpty(content)) {
+      if (wasShown) hide();
+    } else if (ctx.mode === "tui") draw();
+    else drawPlain();
+  }
+
+  return {
+    showPlan: (plan: Plan) => show({ plan }),
+    showSubagents(agents: readonly LiveAgent[]): void {
+      const subagents = agents.flatMap(({ name, plan }) => (plan && plan.done < plan.total ? { name, ...plan } : []));
+      if (!isSame(subagents, content.subagents)) show({ subagents });
+    },
   };
 }
 

@@ -4,17 +4,22 @@ import type { Told } from "@pi-docket/prompt";
 import type { Informant } from "../briefing";
 import { defineTool } from "../define-tool";
 import type { Extension } from "../extension";
+import { type CurrentPlan, PLAN_TOPIC } from "../plan";
 import { registerTodoCommand } from "../slash-commands";
 import { modelBacklog } from "./backlogs";
-import { installBlock, TOPIC } from "./open-block";
+import { installBlock } from "./open-block";
 
 /** The `todo` tool, `/todo`, the block, and the backlog's part in a session's start. */
-export function installBacklog(extension: Extension): Informant<Told> {
+export function installBacklog(extension: Extension, plan: CurrentPlan): Informant<Told> {
   const { pi } = extension;
 
   extension.onStart((_, ctx) => {
-    const tool = todoTool({ name: extension.names.tool("todo"), planTool: extension.names.tool("plan") });
-    pi.registerTool(defineTool(extension, tool, { label: "Todo", topic: TOPIC }));
+    const tool = todoTool({
+      name: extension.names.tool("todo"),
+      planTool: extension.names.tool("plan"),
+      session: plan(),
+    });
+    pi.registerTool(defineTool(extension, tool, { label: "Todo", topic: PLAN_TOPIC }));
     registerTodoCommand(extension, ctx);
     return undefined;
   });

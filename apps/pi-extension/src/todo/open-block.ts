@@ -5,7 +5,7 @@ import { type Informant, toldSoFar } from "../briefing";
 import type { Extension } from "../extension";
 import { modelBacklog } from "./backlogs";
 
-export const TOPIC = "todos";
+const TOPIC = "todos";
 const PIN_TYPE = "docket-block";
 const SECTION = "open_todos";
 

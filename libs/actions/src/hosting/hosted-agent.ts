@@ -57,11 +57,10 @@ export class HostedAgent {
       cwd,
       dir,
       sessionId: this.actor,
-      record: () => undefined,
+      agent: () => this.agent,
       aside: (work) => this.guarded(work),
-      onChange: () => undefined,
     });
-    this.tools = [todoTool(), planTool(this.plans)];
+    this.tools = [todoTool({ session: this.plans }), planTool(this.plans)];
   }
 
   /**

@@ -61,7 +61,11 @@ const editing = (name: "write" | "update", summary: string, aliases: string[]) =
       };
       return { edited, isWhole: edited.plan.key !== key, data };
     },
-    text: ({ edited }, { session }) => editedText(edited, { sweep: session.settings.reminders }),
+    text: ({ edited }, { session }) =>
+      editedText(edited, {
+        sweep: session.settings.reminders,
+        openTodo: edited.finishes ? session.openTodo() : undefined,
+      }),
   });
 
 const read = definePlanAction({
@@ -94,14 +98,16 @@ const load = definePlanAction({
   text: ({ loaded }) => loadedText(loaded),
 });
 
+const ParentTitle = Type.Optional(textParameter({ description: "The title of a new todo for them to be parts of" }));
+
 const carry = definePlanAction({
   name: "carry",
   summary: "Move unfinished steps to the backlog",
-  input: Type.Object({ steps: steps("id") }),
-  run(caller, { steps: named }) {
+  input: Type.Object({ steps: steps("id"), title: ParentTitle }),
+  run(caller, { steps: named, title }) {
     const ids = idsIn(named, 'carry takes steps by id, as in [{"id":"2"}], or none for every unfinished one.');
-    const carried = caller.session.carry(byOf(caller), ids);
-    return { carried, isWhole: false, data: { steps: carried.steps, todos: carried.added } };
+    const carried = caller.session.carry(byOf(caller), { ids, title: title?.trim() || undefined });
+    return { carried, isWhole: false, data: { steps: carried.steps, todos: carried.added, parent: carried.parent } };
   },
   text: ({ carried }) => carriedText(carried),
 });

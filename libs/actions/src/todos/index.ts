@@ -1,6 +1,7 @@
 import type { Action } from "../action";
 import { SYNC_ACTIONS } from "../sync";
 import { add } from "./adding";
+import { agents } from "./agents";
 import { cancel, complete, editNotes, next, note, park, restore, start, stop, undo, update } from "./changing";
 import { exportTodos, importTodos } from "./exchange";
 import { all, archive, finished, get, history, list, parked, ready, search } from "./listing";
@@ -22,6 +23,7 @@ export const TODO_ACTIONS = {
   search,
   get,
   history,
+  agents,
   add,
   update,
   start,

@@ -6,6 +6,7 @@ import type { Action } from "../action";
 import { type Arguments, isFiller, parameterNamed } from "../arguments";
 import { PLAN_ACTIONS, type PlanCaller, type PlanResult } from "../plan";
 import { Step, STEP_FIELDS } from "../plan/steps";
+import { followClaims } from "./following";
 import {
   argumentsOf,
   declared,
@@ -41,7 +42,7 @@ export function planTool(session: PlanSession, { name = "plan" } = {}): Tool {
     ...planToolText(name),
     parameters: toolSchema(actions, {
       steps: declared(PLAN_ACTIONS.write.input.properties.steps, ["id", ...Object.keys(STEP_FIELDS)]),
-      ...declaredProperties(inputs, ["path", "markdown", "page"]),
+      ...declaredProperties(inputs, ["path", "markdown", "title", "page"]),
     }),
     read(args) {
       const { action, operation, ...given } = argumentsOf(args);
@@ -53,15 +54,16 @@ export function planTool(session: PlanSession, { name = "plan" } = {}): Tool {
       return readCall(found, withLoneStep(found, given));
     },
     async run(caller, call) {
+      const followed = followClaims(session);
       const since = session.revision;
       const { text, result } = await runCall(actions, { ...caller, format: MODEL_FORMAT, session }, call);
       const { isWhole, data, details } = result as PlanResult;
       const { plan, revision } = session;
       const progress = progressOf(plan.steps);
-      const told: PlanTold = isWhole ? { revision } : { revision, since };
+      const told: PlanTold = isWhole || followed.told ? { revision } : { revision, since };
       const ready = readySteps(plan).map(({ id }) => id);
       return {
-        text,
+        text: [followed.text, text].filter(Boolean).join("\n\n"),
         told,
         details: { ...details, ...progress },
         data: { title: plan.title, ...progress, ready, ...data },

@@ -1,8 +1,10 @@
 import { isBlank, isObject, TodoError, unwrapJson } from "@pi-docket/domain";
-import { notAChecklistText, notATodoText, todoToolText } from "@pi-docket/prompt";
-import type { Action } from "../action";
+import { detailText, notAChecklistText, notATodoText, todoToolText } from "@pi-docket/prompt";
+import type { PlanSession } from "@pi-docket/sessions";
+import type { Action, Format } from "../action";
 import type { Arguments } from "../arguments";
 import { TODO_ACTIONS } from "../todos";
+import { followClaims } from "./following";
 import {
   argumentsOf,
   declared,
@@ -62,8 +64,20 @@ function withPlanHint(error: unknown, { ids = [] }: ToolCall, planTool: string):
   return isMissing && step ? new TodoError(error.code, notATodoText(step, planTool)) : error;
 }
 
-/** The `todo` tool. The names are those that the two tools are registered under. */
-export function todoTool({ name = "todo", planTool = "plan" } = {}): Tool {
+export interface TodoToolOptions {
+  /** What this tool is registered under. */
+  name?: string;
+  /** What the `plan` tool is registered under. */
+  planTool?: string;
+  /** The agent's plan. A todo that is started then brings the plan that was left with it. */
+  session?: PlanSession;
+}
+
+/** For `next`, whose hand-over tells of the work so far. */
+const withoutWork: Format["detail"] = (detail, ...rest) => detailText({ ...detail, work: undefined }, ...rest);
+
+/** The `todo` tool. An answer's `told` is about the plan. */
+export function todoTool({ name = "todo", planTool = "plan", session }: TodoToolOptions = {}): Tool {
   const actions: Action[] = OFFERED.map((key) => TODO_ACTIONS[key]);
   const inputs = actions.map(({ input }) => input);
   return {
@@ -82,8 +96,14 @@ export function todoTool({ name = "todo", planTool = "plan" } = {}): Tool {
     },
     async run(caller, call) {
       try {
-        const { text, result } = await runCall(actions, { ...caller, format: MODEL_FORMAT }, call);
-        return { text, data: result as object };
+        const format = session && call.action === "next" ? { ...MODEL_FORMAT, detail: withoutWork } : MODEL_FORMAT;
+        const { text, result } = await runCall(actions, { ...caller, format }, call);
+        const followed = followClaims(session);
+        return {
+          text: [text, followed.text].filter(Boolean).join("\n\n"),
+          data: result as object,
+          told: followed.told,
+        };
       } catch (error) {
         throw withPlanHint(error, call, planTool);
       }

@@ -1,0 +1,48 @@
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { PLAN_ENTRY } from "@pi-docket/plan";
+import { type Agent, PlanSession, subagentsOf } from "@pi-docket/sessions";
+import type { Extension } from "../extension";
+import { createWidget } from "./widget";
+
+/** The session's plan, once the session has started. */
+export type CurrentPlan = () => PlanSession | undefined;
+
+/** A subagent that is killed changes no file, so there is nothing to watch. */
+const SUBAGENT_POLL_MS = 1000;
+
+/** Opens the plan and its widget when a session starts, and closes them when it ends. */
+export function openPlan(extension: Extension, agent: () => Agent | undefined): CurrentPlan {
+  const { pi } = extension;
+  let session: PlanSession | undefined;
+  let poll: NodeJS.Timeout | undefined;
+
+  function close(): void {
+    clearInterval(poll);
+    session?.close();
+  }
+
+  function open(ctx: ExtensionContext): PlanSession {
+    const sessionId = ctx.sessionManager.getSessionId();
+    const aside = (work: () => void) => void extension.guarded(ctx, work);
+    const widget = createWidget(extension.host, ctx, (change) => aside(() => session?.arrange(change)));
+    const showSubagents = () => widget.showSubagents(subagentsOf(sessionId));
+    if (ctx.hasUI) poll = setInterval(aside, SUBAGENT_POLL_MS, showSubagents).unref();
+    return new PlanSession({
+      cwd: ctx.cwd,
+      sessionId,
+      agent: agent(),
+      record: (delta) => pi.appendEntry(PLAN_ENTRY, delta),
+      aside,
+      onChange: widget.showPlan,
+    });
+  }
+
+  extension.onStart((_, ctx) => {
+    close();
+    session = open(ctx);
+    return undefined;
+  });
+  pi.on("session_shutdown", close);
+
+  return () => session;
+}

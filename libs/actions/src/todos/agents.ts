@@ -1,0 +1,45 @@
+import { oneLine } from "@pi-docket/domain";
+import { label } from "@pi-docket/prompt";
+import { type AgentAtWork, agentsAtWork } from "@pi-docket/sessions";
+import * as Type from "@sinclair/typebox";
+import { defineAction, type Format } from "../action";
+
+const MAX_PATH = 300;
+
+function planText({ plan }: AgentAtWork): string {
+  if (!plan) return "";
+  return `${plan.done}/${plan.total} done${plan.active ? `, at ${oneLine(plan.active, 200)}` : ""}`;
+}
+
+function agentText(agent: AgentAtWork, format: Format): string {
+  const todos = agent.todos.map(({ id, title }) => `${label(id)} ${oneLine(title, 200)}`);
+  const rows: [name: string, value: string][] = [
+    ["project", label(agent.project ?? "")],
+    ["branch", oneLine(agent.branch ?? "", MAX_PATH)],
+    ["worktree", oneLine(agent.worktree, MAX_PATH)],
+    ["started by", label(agent.parentName ?? "")],
+    ...(todos.length > 0 ? todos : ["nothing"]).map((todo): [string, string] => ["holds", todo]),
+    ["plan", planText(agent)],
+  ];
+  return `${label(agent.name)}\n${format.pairs(rows.filter(([, value]) => value))}`;
+}
+
+/** Every key is there, with `null` for what an agent does not have. */
+const agentJson = ({ name, project, branch, worktree, todos, plan }: AgentAtWork) => ({
+  name,
+  project: project ?? null,
+  branch: branch ?? null,
+  worktree,
+  todos,
+  plan: plan ? { done: plan.done, total: plan.total, active: plan.active ?? null } : null,
+});
+
+export const agents = defineAction({
+  name: "agents",
+  summary: "List the live agents, with what each holds and how far it is",
+  input: Type.Object({}),
+  run: ({ backlog }) => ({ agents: agentsAtWork(backlog.context()) }),
+  text: ({ agents: live }, { format }) =>
+    live.map((agent) => agentText(agent, format)).join("\n\n") || "No agent is running.",
+  json: ({ agents: live }) => ({ agents: live.map(agentJson) }),
+});

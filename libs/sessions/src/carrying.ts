@@ -1,0 +1,31 @@
+import { addTodos, type Context, findTodo, placeOf } from "@pi-docket/backlog";
+import { isFinished, type Todo } from "@pi-docket/domain";
+import { type Carried, type Destination, parentFor, type Plan, type Step, todosFor } from "@pi-docket/plan";
+
+interface Parent {
+  /** The todo that the plan belongs to. */
+  todo?: Todo;
+  /** For a new todo, when the plan belongs to none. By default the plan's. */
+  title?: string;
+}
+
+/** Adds the steps to the backlog, as parts of one todo. With no todo and no title, they stand alone. */
+export function carrySteps(context: Context, plan: Plan, steps: Step[], { todo, title }: Parent): Carried {
+  const stored = (id: string) => context.store.read((view) => findTodo(view, id));
+  const destination: Destination = {
+    project: context.project ?? "",
+    file: plan.source && placeOf(context, plan.source.path),
+    isStored: (id) => stored(id) !== undefined,
+  };
+  const todos = todosFor(plan, steps, destination);
+  const hasNew = todos.some(({ id }) => !destination.isStored(id));
+  const under = hasNew ? (todo ?? parentFor(plan, destination, title)) : undefined;
+  const added = addTodos(context, todos, { op: "carry", under });
+  return {
+    steps,
+    added: added.filter(({ id }) => id !== under?.id),
+    closed: todos.flatMap(({ id }) => stored(id) ?? []).filter(isFinished),
+    parent: under && stored(under.id),
+    isTitleUnused: Boolean(title && (todo || !hasNew)),
+  };
+}
