@@ -8,7 +8,7 @@ import { sweepWork } from "./work-files";
 
 interface Owner {
   actor: string;
-  name?: string;
+  name(): string | undefined;
   cwd: string;
 }
 
@@ -112,7 +112,8 @@ export class PlanKeeper {
 
   /** Looked up each time, since an agent often makes its branch after it has started a todo. */
   private here(): Workplace {
-    const { name, cwd } = this.owner;
+    const { cwd } = this.owner;
+    const name = this.owner.name();
     const { root = cwd, branch } = contextFor({ dir: this.context.store.dir, cwd }).checkout ?? {};
     return { ...(name && { agent: name }), ...(branch && { branch }), worktree: root };
   }

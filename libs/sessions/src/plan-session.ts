@@ -39,8 +39,8 @@ export interface PlanSessionOptions {
   sessionId: string;
   /** The store's folder, as for `openBacklog`. */
   dir?: string;
-  /** The live agent that has this plan. It then shows others how far the plan is. */
-  agent?: Agent;
+  /** The agent that has this plan, once it has joined. It then shows others how far the plan is. */
+  agent?(): Agent | undefined;
   /** Appends a change to the host's session, if it has one that can be replayed. */
   record?(delta: Delta): void;
   /** Runs work on the store's copy of the plan. Its failure must not fail a change that is already recorded. */
@@ -57,7 +57,7 @@ export class PlanSession {
   constructor(private readonly options: PlanSessionOptions) {
     const { dir, cwd, sessionId, agent } = options;
     this.context = contextFor(withPresence({ dir, cwd }));
-    this.keeper = new PlanKeeper(this.context, { actor: sessionId, name: agent?.name, cwd });
+    this.keeper = new PlanKeeper(this.context, { actor: sessionId, name: () => agent?.()?.name, cwd });
     options.aside(() => this.keeper.shelf.followMove());
   }
 
@@ -176,7 +176,7 @@ export class PlanSession {
   /** For a new session: takes up the newest titled plan that was left in its working tree, or else todo-widget's. */
   pickUp({ fromWidget }: { fromWidget: boolean }): Plan | undefined {
     // A subagent has a job of its own.
-    if (this.options.agent?.parent !== undefined) return undefined;
+    if (this.options.agent?.()?.parent !== undefined) return undefined;
     const { shelf } = this.keeper;
     const plan =
       shelf.take(({ title }) => title !== undefined) ??
@@ -221,7 +221,7 @@ export class PlanSession {
   private show(state: BranchState): void {
     this.state = state;
     this.options.onChange?.(state.plan);
-    this.options.aside(() => this.options.agent?.showPlan(progressSummary(state.plan)));
+    this.options.aside(() => this.options.agent?.()?.showPlan(progressSummary(state.plan)));
   }
 
   /** Makes a changed plan the session's. */

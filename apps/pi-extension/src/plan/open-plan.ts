@@ -30,7 +30,7 @@ export function openPlan(extension: Extension, agent: () => Agent | undefined): 
     return new PlanSession({
       cwd: ctx.cwd,
       sessionId,
-      agent: agent(),
+      agent,
       record: (delta) => pi.appendEntry(PLAN_ENTRY, delta),
       aside,
       onChange: widget.showPlan,
