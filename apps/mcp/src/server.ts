@@ -1,5 +1,13 @@
-import { CLIENT_INFO_META_KEY, type Implementation, Server, type ServerContext } from "@modelcontextprotocol/server";
+import {
+  CLIENT_INFO_META_KEY,
+  type Implementation,
+  ProtocolError,
+  ProtocolErrorCode,
+  Server,
+  type ServerContext,
+} from "@modelcontextprotocol/server";
 import type { HostedAgent, Tool } from "@pi-docket/actions";
+import { quoted } from "@pi-docket/domain";
 
 /** Set by the build. */
 declare const VERSION: string;
@@ -35,6 +43,9 @@ export function createServer(agent: HostedAgent, instructions: string): Server {
   });
 
   server.setRequestHandler("tools/call", async ({ params }, context) => {
+    // The specification makes this a protocol error, and every other failure a result.
+    if (!agent.tools.some(({ name }) => name === params.name))
+      throw new ProtocolError(ProtocolErrorCode.InvalidParams, `There is no tool ${quoted(params.name)}.`);
     join(context);
     const { text, isError } = await agent.call(params.name, params.arguments, context.mcpReq.signal);
     // Text only: given structured content too, Claude Code and Codex show the model nothing else.

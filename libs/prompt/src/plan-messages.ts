@@ -2,6 +2,8 @@ import { type Delta, hasWorkLeft, type Plan } from "@pi-docket/plan";
 import { earlierLines } from "./plan-hand-over";
 import { planHeadline, planSummary, sourceLines, stepNames } from "./plan-rows";
 
+export const LEFT_PLAN = "An earlier session left this plan. Work on it only if the user's request calls for it.";
+
 function deed({ action, put = [] }: Delta, plan: Plan): string {
   const ids = stepNames(
     put.map(({ id }) => id),
@@ -21,9 +23,7 @@ export function planUpdate(plan: Plan, missed: readonly Delta[], tool: string): 
   return [
     ...deeds.filter(Boolean).slice(-5),
     ...(lastAction === "hand over" ? ["Another session took over the plan's todo, and the plan went with it."] : []),
-    ...(lastAction === "resume"
-      ? ["An earlier session left this plan. Work on it only if the user's request calls for it."]
-      : []),
+    ...(lastAction === "resume" ? [LEFT_PLAN] : []),
     ...(hasWorkLeft(plan)
       ? [
           `The ${tool} tool now holds:`,

@@ -1,6 +1,6 @@
 import { type Backlog, tidyUp } from "@pi-docket/backlog";
 import { adviceLine, explain, quoted, TodoError } from "@pi-docket/domain";
-import { failureText, forTheUser, hiddenText, syncHasNewsText } from "@pi-docket/prompt";
+import { failureText, forTheUser, hiddenText, LEFT_PLAN, syncHasNewsText } from "@pi-docket/prompt";
 import { Agent, backlogAt, PlanSession } from "@pi-docket/sessions";
 import { keepSynced } from "../sync/automatic";
 import { planTool } from "../tools/plan-tool";
@@ -75,7 +75,7 @@ export class HostedAgent {
 
   /** Makes it a live agent, named `kind@branch`, keeps house and starts its sync. Only the first time counts. */
   join(kind: string): void {
-    if (this.hasJoined) return;
+    if (this.hasJoined || this.leaving.signal.aborted) return;
     this.hasJoined = true;
     const { actor, cwd, backlog, options } = this;
     this.agent = this.guarded(() => Agent.join({ kind, actor, cwd, dir: options.dir }));
@@ -112,11 +112,17 @@ export class HostedAgent {
   }
 
   private async run(name: string, args: unknown, signal: AbortSignal): Promise<string> {
+    if (this.leaving.signal.aborted) throw new TodoError("INVALID", "This agent has left.");
     const tool = this.tools.find((candidate) => candidate.name === name);
     if (!tool) throw new TodoError("INVALID", `There is no tool ${quoted(name)}. Use todo or plan.`);
+    const call = tool.read(args);
+    // Not at the start, as pi does: the model would hear of the plan only after its first call had changed things.
+    const asksForPlan = name === "plan" && call.action === "read" && this.plans.revision === 0;
+    const pickedUp = asksForPlan && this.guarded(() => this.plans.pickUp({ fromWidget: false }));
     this.plans.noteWork();
     const caller = { backlog: this.backlog, host: { program: PROGRAM, cwd: this.cwd, signal } };
-    return (await tool.run(caller, tool.read(args))).text;
+    const { text } = await tool.run(caller, call);
+    return pickedUp ? `${LEFT_PLAN}\n${text}` : text;
   }
 
   private async takeNews(signal: AbortSignal): Promise<string[]> {
