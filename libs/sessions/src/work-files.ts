@@ -4,7 +4,16 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { hashText, isObject, type Workplace } from "@pi-docket/domain";
 import { isPlan, type Plan } from "@pi-docket/plan";
-import { attempt, isLocked, listFolder, readFile, tryParse, withLock, writeDurably } from "@pi-docket/storage";
+import {
+  attempt,
+  createFolder,
+  isLocked,
+  listFolder,
+  readFile,
+  tryParse,
+  withLock,
+  writeDurably,
+} from "@pi-docket/storage";
 
 export interface WorkRecord {
   actor: string;
@@ -61,6 +70,7 @@ export function readWork(storeDir: string, todoId: string): StoredWork[] {
 
 export function writeWork(storeDir: string, todoId: string, { actor, place, earlier, plan }: WorkRecord): void {
   const text = JSON.stringify({ version: VERSION, todo: todoId, actor, place, earlier, plan });
+  createFolder(folderOf(storeDir, todoId));
   writeDurably(`${workStem(storeDir, todoId, actor)}.json`, text);
 }
 
