@@ -1,10 +1,10 @@
 import {
   ANY_PROJECT,
   applyUpdate,
-  byUrgency,
   isOwnedBy,
   isUnclaimedWork,
   isWorkable,
+  mostUrgent,
   released,
   type Todo,
 } from "@pi-docket/domain";
@@ -12,7 +12,7 @@ import { nothingReadyText } from "@pi-docket/prompt";
 import { change, type Context, read, type Scene } from "./context";
 import { filterFor, type ListFilter } from "./filter";
 import { wholeGraph } from "./lookup";
-import { activeTodos, readyTodos } from "./orderings";
+import { activeIn } from "./orderings";
 
 export interface NextScope extends Pick<ListFilter, "tag" | "tags"> {
   /** By default the current project, or any when there is none. `*` is any. */
@@ -23,15 +23,12 @@ export interface NextScope extends Pick<ListFilter, "tag" | "tags"> {
   global?: boolean;
 }
 
-/** What `next` may take, best first: ready work, and work that was released or whose holder is gone. */
+/** What `next` may take, in no order: ready work, and work that was released or whose holder is gone. */
 function available(view: Scene, now: Date, { project, tag, tags }: NextScope): readonly Todo[] {
   const graph = wholeGraph(view);
-  const isLeft = (todo: Todo) =>
-    todo.status === "in_progress" && !view.holderOf(todo) && !isUnclaimedWork(todo, now) && isWorkable(todo, graph);
-  const left = activeTodos(view, now, project).filter(isLeft);
-  const ready = readyTodos(view, now, project);
-  const ranked = left.length > 0 ? byUrgency([...left, ...ready], graph, now) : ready;
-  return filterFor(view, { tag, tags }, now)(ranked);
+  const isFree = (todo: Todo) => todo.status === "open" || !(view.holderOf(todo) || isUnclaimedWork(todo, now));
+  const wanted = filterFor(view, { tag, tags }, now)(activeIn(view, project));
+  return wanted.filter((todo) => isFree(todo) && isWorkable(todo, graph));
 }
 
 function withProject(context: Context, scope: NextScope): NextScope {
@@ -42,7 +39,8 @@ function withProject(context: Context, scope: NextScope): NextScope {
 /** Starts the best available todo for the actor. Two callers never get the same one. */
 export const claimNext = (context: Context, scope: NextScope = {}): Todo | undefined =>
   change(context, "next", (work) => {
-    const [best] = available(work.view, work.now, withProject(work.context, scope));
+    const { view, now } = work;
+    const best = mostUrgent(available(view, now, withProject(work.context, scope)), wholeGraph(view), now);
     return best && work.tx.live.put(applyUpdate(best, { status: "in_progress" }, work));
   });
 

@@ -52,7 +52,10 @@ function mostImportant(todos: readonly Todo[], count: number, viewpoint: Viewpoi
     if (isPlain) tier.plain++;
     if (!isPlain || tier.plain <= count) tier.candidates.push(todo);
   }
-  return tiers.flatMap(({ candidates }) => byUrgency(candidates, wholeGraph(view), now)).slice(0, count);
+  let shown: Todo[] = [];
+  for (const { candidates } of tiers)
+    if (shown.length < count) shown = shown.concat(byUrgency(candidates, wholeGraph(view), now));
+  return shown.slice(0, count);
 }
 
 /** In the order of lists, but for what is overdue. */

@@ -97,6 +97,7 @@ export function withWholeIds<Input extends UpdateInput>(
 
 /** The archive, or some of it, without any todo that is live as well. */
 export function archivedTodos({ live, archive }: View, among = archive.all()): Todo[] {
+  if (among.length === 0) return [];
   const liveIds = new Set(live.all().map(({ id }) => id));
   return among.filter(({ id }) => !liveIds.has(id));
 }

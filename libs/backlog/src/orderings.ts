@@ -1,6 +1,8 @@
 // The store's todos in each order that is shown. A sort is remembered for as long as its files stand.
 import {
   byUrgency,
+  dueOrder,
+  graphOf,
   groupBy,
   isActive,
   isReady,
@@ -8,10 +10,11 @@ import {
   newestClosedFirst,
   overdueFirst,
   remember,
+  rememberBetween,
   type Todo,
 } from "@pi-docket/domain";
 import type { View } from "@pi-docket/storage";
-import { archivedTodos, wholeGraph } from "./lookup";
+import { archivedTodos } from "./lookup";
 
 type Todos = readonly Todo[];
 
@@ -26,24 +29,30 @@ export const activeProjects = ({ live }: View): ReadonlyMap<string, Todos> => ac
 
 export const liveTodos = ({ live }: View, now: Date): Todos => overdueFirst(inListOrder(live.all()), now);
 
-/** Of one project, or of all. */
-export function activeTodos(view: View, now: Date, project?: string): Todos {
-  const todos = project === undefined ? active(view.live.all()) : (activeProjects(view).get(project) ?? []);
-  return overdueFirst(inListOrder(todos), now);
-}
+/** Of one project, or of all. In no order. */
+export const activeIn = (view: View, project?: string): Todos =>
+  project === undefined ? active(view.live.all()) : (activeProjects(view).get(project) ?? []);
 
-/** Of one project, or of all. Best first. */
-export function readyTodos(view: View, now: Date, project?: string): Todo[] {
-  const graph = wholeGraph(view);
-  const ready = activeTodos(view, now, project).filter((todo) => isReady(todo, graph));
-  // Without due dates and parents, the two orders are the same.
-  return ready.some(({ due, parent }) => due ?? parent) ? byUrgency(ready, graph, now) : ready;
-}
+export const activeTodos = (view: View, now: Date, project?: string): Todos =>
+  overdueFirst(inListOrder(activeIn(view, project)), now);
+
+const readyInOrder = rememberBetween(
+  (live: Todos) => live.filter(({ due }) => due !== undefined).map(({ due }) => dueOrder(due) + 1),
+  (live, now) => {
+    const graph = graphOf(live);
+    const ready = live.filter((todo) => isReady(todo, graph));
+    return byUrgency(ready, graph, now);
+  },
+);
+
+/** Best first. */
+export const readyTodos = ({ live }: View, now: Date): Todos => readyInOrder(live.all(), now);
 
 function perState(compute: (view: View) => Todos): (view: View) => Todos {
   const results = remember<Todos, WeakMap<Todos, Todos>>(() => new WeakMap());
   return (view) => {
-    const [byLive, live] = [results(view.archive.all()), view.live.all()];
+    const byLive = results(view.archive.all());
+    const live = view.live.all();
     const result = byLive.get(live) ?? compute(view);
     byLive.set(live, result);
     return result;

@@ -102,15 +102,9 @@ export const detail = (context: Context, id: string): Detail =>
 export function twinsOf(context: Context, todos: readonly Todo[]): Todo[] {
   const keyOf = ({ project, parent, title }: Todo) => `${project}\n${parent}\n${title.toLowerCase()}`;
   const keys = new Set(todos.map(keyOf));
-  const lengths = new Set(todos.map(({ title }) => title.length));
   const newest = new Set([...new Map(todos.map((todo) => [keyOf(todo), todo.id])).values()]);
-  return read(context, ({ live }) =>
-    live
-      .all()
-      .filter(
-        (todo) => lengths.has(todo.title.length) && isActive(todo) && keys.has(keyOf(todo)) && !newest.has(todo.id),
-      ),
-  );
+  const sameTitle = read(context, ({ live }) => live.titled(todos.map(({ title }) => title)));
+  return sameTitle.filter((todo) => isActive(todo) && keys.has(keyOf(todo)) && !newest.has(todo.id));
 }
 
 /** Counts by project and month. Does not read the archive. */

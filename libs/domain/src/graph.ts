@@ -35,16 +35,24 @@ export function linksOf({ blockedBy = [], parent }: Pick<GraphItem, "blockedBy" 
   return parent === undefined || blockedBy.includes(parent) ? blockedBy : [...blockedBy, parent];
 }
 
+function indexById(items: readonly GraphItem[]): Map<string, GraphItem> {
+  const byId = new Map<string, GraphItem>();
+  for (const item of items) byId.set(item.id, item);
+  return byId;
+}
+
+const hasLinks = ({ blockedBy, parent }: GraphItem) => blockedBy !== undefined || parent !== undefined;
+
 const graphOfItems = remember((items: readonly GraphItem[]): Graph => {
   let byId: Map<string, GraphItem> | undefined;
   let referrers: Map<string, GraphItem[]> | undefined;
   return {
     get(id) {
-      byId ??= new Map(items.map((item) => [item.id, item]));
+      byId ??= indexById(items);
       return byId.get(id);
     },
     referringTo(id) {
-      referrers ??= groupBy(items, linksOf);
+      referrers ??= groupBy(items.filter(hasLinks), linksOf);
       return referrers.get(id) ?? [];
     },
   };
@@ -87,6 +95,7 @@ export function inherited<Item extends GraphItem, Value>(
 ): (item: Item) => Value {
   const values = new Map<string, Value>();
   return (item) => {
+    if (item.parent === undefined) return derive(item, undefined);
     // A map, so that a loop made by hand ends the climb.
     const unknown = new Map<string, Item>();
     let current: Item | undefined = item;
@@ -127,7 +136,8 @@ export function waitingAncestor(item: GraphItem, graph: Graph): GraphItem | unde
   return parent && nearestWaiting(graph)(parent);
 }
 
-const unfinishedParts = ({ id }: GraphItem, graph: Graph) => partsOf(id, graph).filter((part) => !isFinished(part));
+const unfinishedParts = ({ id }: GraphItem, graph: Graph) =>
+  graph.referringTo(id).filter((other) => other.parent === id && !isFinished(other));
 
 /** Whether nothing stands in the way of working on the item, whatever its own status. */
 export const isWorkable = (item: GraphItem, graph: Graph): boolean =>

@@ -1,6 +1,6 @@
 import { dueEndsAt, dueOrder } from "./due-dates";
 import { type Graph, inherited } from "./graph";
-import { remember } from "./remember";
+import { remember, rememberBetween } from "./remember";
 import type { Todo } from "./schemas";
 import { isActive, type Priority } from "./vocabulary";
 
@@ -21,13 +21,19 @@ const startedFirst: Compare = (a, b) => Number(b.status === "in_progress") - Num
 export const listOrder: Compare = (a, b) =>
   startedFirst(a, b) || RANK[a.priority] - RANK[b.priority] || byText(a.createdAt, b.createdAt);
 
+const isDated = (todo: Todo): todo is Todo & { due: string } => todo.due !== undefined;
+
 /** Moves overdue todos of a list in `listOrder` up to just after those in progress. */
-export function overdueFirst(todos: readonly Todo[], now: Date): readonly Todo[] {
-  if (!todos.some((todo) => isOverdue(todo, now))) return todos;
-  const tiers: [Todo[], Todo[], Todo[]] = [[], [], []];
-  for (const todo of todos) tiers[todo.status === "in_progress" ? 0 : isOverdue(todo, now) ? 1 : 2].push(todo);
-  return tiers[0].concat(tiers[1], tiers[2]);
-}
+export const overdueFirst = rememberBetween(
+  (todos: readonly Todo[]) => todos.filter(isDated).map(({ due }) => dueEndsAt(due) + 1),
+  (todos, now) => {
+    const overdue = new Set(todos.filter(isDated).filter((todo) => todo.status === "open" && isOverdue(todo, now)));
+    if (overdue.size === 0) return todos;
+    const started = todos.findIndex(({ status }) => status !== "in_progress");
+    const others = todos.slice(started).filter((todo) => !(isDated(todo) && overdue.has(todo)));
+    return todos.slice(0, started).concat([...overdue], others);
+  },
+);
 
 /** What ranks a todo: the highest priority and the earliest due date among itself and its ancestors. */
 export interface Urgency {
@@ -44,20 +50,35 @@ export const urgencyIn = remember((graph: Graph<Todo>) =>
   })),
 );
 
-/** Overdue first, then priority, due date and age. Work that was begun wins ties. A part has its ancestors' urgency. */
-export function byUrgency(todos: readonly Todo[], graph: Graph<Todo>, now: Date): Todo[] {
+type Ranked = Urgency & { todo: Todo };
+
+function ranked(todos: readonly Todo[], graph: Graph<Todo>): Ranked[] {
   const urgencyOf = urgencyIn(graph);
-  const ranked = todos.map((todo) => ({ todo, ...urgencyOf(todo) }));
-  const time = now.getTime();
-  ranked.sort(
-    (a, b) =>
-      Number(b.dueAt < time) - Number(a.dueAt < time) ||
-      a.rank - b.rank ||
-      a.dueAt - b.dueAt ||
-      startedFirst(a.todo, b.todo) ||
-      byText(a.todo.createdAt, b.todo.createdAt),
-  );
-  return ranked.map(({ todo }) => todo);
+  return todos.map((todo) => {
+    const { rank, dueAt } = urgencyOf(todo);
+    return { todo, rank, dueAt };
+  });
+}
+
+/** Overdue first, then priority, due date and age. Work that was begun wins ties. */
+const urgencyOrder = (time: number) => (a: Ranked, b: Ranked) =>
+  Number(b.dueAt < time) - Number(a.dueAt < time) ||
+  a.rank - b.rank ||
+  a.dueAt - b.dueAt ||
+  startedFirst(a.todo, b.todo) ||
+  byText(a.todo.createdAt, b.todo.createdAt);
+
+/** The most urgent first. A part has its ancestors' urgency. */
+export const byUrgency = (todos: readonly Todo[], graph: Graph<Todo>, now: Date): Todo[] =>
+  ranked(todos, graph)
+    .sort(urgencyOrder(now.getTime()))
+    .map(({ todo }) => todo);
+
+/** The todo that `byUrgency` would put first. */
+export function mostUrgent(todos: readonly Todo[], graph: Graph<Todo>, now: Date): Todo | undefined {
+  if (todos.length === 0) return undefined;
+  const compare = urgencyOrder(now.getTime());
+  return ranked(todos, graph).reduce((best, other) => (compare(other, best) < 0 ? other : best)).todo;
 }
 
 export const newestClosedFirst: Compare = (a, b) => byText(closedTime(b), closedTime(a));

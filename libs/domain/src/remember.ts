@@ -10,3 +10,18 @@ export function remember<Key extends object, Value>(compute: (key: Key) => Value
     return value;
   };
 }
+
+/** Like `remember`, for a value that also changes whenever the clock passes one of the key's times. */
+export function rememberBetween<Key extends object, Value>(
+  timesOf: (key: Key) => number[],
+  compute: (key: Key, now: Date) => Value,
+): (key: Key, now: Date) => Value {
+  const stateOf = remember((key: Key) => ({ times: timesOf(key), passed: -1, value: undefined as Value }));
+  return (key, now) => {
+    const state = stateOf(key);
+    const time = now.getTime();
+    const passed = state.times.filter((each) => each <= time).length;
+    if (passed !== state.passed) Object.assign(state, { passed, value: compute(key, now) });
+    return state.value;
+  };
+}

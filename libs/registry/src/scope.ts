@@ -1,5 +1,7 @@
-import { blankTodo, type Project, type Todo } from "@pi-docket/domain";
+import { blankTodo, type Project, remember, type Todo } from "@pi-docket/domain";
 import { isTied } from "./repositories";
+
+const keptOf = remember<readonly Todo[], Map<string, readonly Todo[]>>(() => new Map());
 
 /** What concerns someone: inside a repository its project and the general todos, and otherwise everything. */
 export class Scope {
@@ -18,9 +20,12 @@ export class Scope {
     return !this.elsewhere.has(project);
   }
 
-  /** The same array if none is left out, so that what is remembered of it stays valid. */
+  /** The same array each time, and `todos` itself if none is left out, so that what is remembered of it stays valid. */
   keep(todos: readonly Todo[]): readonly Todo[] {
-    const kept = this.elsewhere.size > 0 ? todos.filter((todo) => this.includes(todo)) : todos;
+    if (this.elsewhere.size === 0) return todos;
+    const key = JSON.stringify([...this.elsewhere]);
+    const kept = keptOf(todos).get(key) ?? todos.filter((todo) => this.includes(todo));
+    keptOf(todos).set(key, kept);
     return kept.length === todos.length ? todos : kept;
   }
 

@@ -1,5 +1,5 @@
 import type { Edit } from "./collections";
-import type { Searchable } from "./rows";
+import type { Needle, Searchable } from "./rows";
 
 /** A transaction's changes to one document, laid over what it held when the transaction began. */
 export class Draft<Item> implements Searchable<Item> {
@@ -22,7 +22,7 @@ export class Draft<Item> implements Searchable<Item> {
     return this.merged;
   }
 
-  where(test: (record: Item) => boolean, texts: readonly string[]): Item[] {
+  where(test: (record: Item) => boolean, texts: readonly Needle[]): Item[] {
     const untouched = this.base.where(test, texts).filter((record) => !this.byKey.has(this.keyOf(record)));
     const edited = [...this.byKey.values()].flatMap(({ after }) => after ?? []);
     return untouched.concat(edited.filter(test));

@@ -1,6 +1,7 @@
 // Docket writes two-space JSON with the list last. A line break never occurs inside a JSON string, so in such a
 // file the indentation alone tells where a record starts and ends, and a write can reuse all the other bytes.
 import type { Collection, Edit, Header } from "./collections";
+import type { Needle } from "./rows";
 
 type Shape = Pick<Collection<unknown>, "listKey" | "keyField">;
 
@@ -36,16 +37,29 @@ export function recordText(shape: Shape, bytes: Buffer, key: string): string | u
   return span && bytes.toString("utf8", span.start, span.end);
 }
 
+/** A function that gives where `text` next occurs, or -1. */
+function finderOf(bytes: Buffer, text: Needle): (from: number) => number {
+  if (typeof text === "string") {
+    const needle = JSON.stringify(text).slice(1, -1);
+    return (from) => bytes.indexOf(needle, from);
+  }
+  const latin1 = bytes.toString("latin1");
+  return (from) => {
+    text.lastIndex = from;
+    return text.exec(latin1)?.index ?? -1;
+  };
+}
+
 /** The JSON of each record in which `text` occurs, or nothing if it occurs in more than `max` places. */
-export function recordTextsWith(shape: Shape, bytes: Buffer, text: string, max: number): string[] | undefined {
-  const needle = JSON.stringify(text).slice(1, -1);
+export function recordTextsWith(shape: Shape, bytes: Buffer, text: Needle, max: number): string[] | undefined {
+  const find = finderOf(bytes, text);
   const found: string[] = [];
-  for (let at = bytes.indexOf(needle, listStart(shape, bytes)), hits = 1; at >= 0; hits++) {
+  for (let at = find(listStart(shape, bytes)), hits = 1; at >= 0; hits++) {
     if (hits > max) return undefined;
     const start = bytes.lastIndexOf(RECORD_START, at);
     const end = bytes.indexOf(RECORD_END, start) + RECORD_END.length;
     if (start >= listStart(shape, bytes) && at < end) found.push(bytes.toString("utf8", start, end));
-    at = bytes.indexOf(needle, Math.max(at + 1, end));
+    at = find(Math.max(at + 1, end));
   }
   return found;
 }

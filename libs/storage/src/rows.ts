@@ -6,10 +6,13 @@ export interface Rows<Item> {
   get(key: string): Item | undefined;
 }
 
+/** Text to find in a document's bytes. A pattern is matched against them as Latin-1. */
+export type Needle = string | RegExp;
+
 /** Rows that can be searched without parsing every record. Only storage sees this. */
 export interface Searchable<Item> extends Rows<Item> {
   /** The records that pass `test`, each of which must have one of `texts` inside a string. */
-  where(test: (record: Item) => boolean, texts: readonly string[]): Item[];
+  where(test: (record: Item) => boolean, texts: readonly Needle[]): Item[];
 }
 
 export interface TodoRows extends Rows<Todo> {
@@ -18,6 +21,15 @@ export interface TodoRows extends Rows<Todo> {
   /** The todos whose id starts with one of the prefixes. */
   withIdPrefix(...prefixes: string[]): Todo[];
   inProject(name: string): Todo[];
+  /** The todos that have one of the titles, in any case. */
+  titled(titles: readonly string[]): Todo[];
+}
+
+/** Matches at least the records that have the title in any case, by its longest run of plain ASCII. */
+function titlePattern(title: string): RegExp {
+  const [start = ""] = /^[\w ]*/.exec(title) ?? [];
+  const longest = title.split(/[^\w ]+/).reduce((best, run) => (run.length > best.length ? run : best));
+  return new RegExp(longest === start ? `"title": "${start}` : longest, "gi");
 }
 
 export const todoRows = (rows: Searchable<Todo>): TodoRows => ({
@@ -29,4 +41,12 @@ export const todoRows = (rows: Searchable<Todo>): TodoRows => ({
   },
   withIdPrefix: (...prefixes) => rows.where(({ id }) => prefixes.some((prefix) => id.startsWith(prefix)), prefixes),
   inProject: (name) => rows.where(({ project }) => project === name, [name]),
+  titled(titles) {
+    const wanted = new Set(titles.map((title) => title.toLowerCase()));
+    const lengths = new Set(titles.map(({ length }) => length));
+    return rows.where(
+      ({ title }) => lengths.has(title.length) && wanted.has(title.toLowerCase()),
+      titles.map(titlePattern),
+    );
+  },
 });

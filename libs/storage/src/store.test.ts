@@ -188,3 +188,18 @@ describe("a reader", () => {
     expect(seen).toEqual(["a"]);
   });
 });
+
+test("todos are found by title in any case, whether or not the file has been parsed", () => {
+  const { dir, put } = open();
+  const titles = ["Fix the API", "fix the api", "Fix the API now", 'Größe "prüfen"', 'GRÖßE "PRÜFEN"', "検索"];
+  const filler = Array.from({ length: 200 }, (_, index) => todo(`filler-${index}`));
+  put(...titles.map((title, index) => todo(`t${index}`, { title })), ...filler);
+  const cases = { "FIX THE API": ["t0", "t1"], 'größe "prüfen"': ["t3", "t4"], 検索: ["t5"], Fix: [] };
+  for (const [title, ids] of Object.entries(cases)) {
+    const { store, live } = open(dir);
+    const find = () => idsOf(store.read((view) => view.live.titled([title])));
+    expect(find()).toEqual(ids);
+    live();
+    expect(find()).toEqual(ids);
+  }
+});

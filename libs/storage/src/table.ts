@@ -2,11 +2,12 @@ import { TodoError } from "@pi-docket/domain";
 import type { Collection, Edit, Header } from "./collections";
 import { tryParse } from "./decode";
 import { headerText, recordText, recordTextsWith, serialize, splice } from "./layout";
-import type { Searchable } from "./rows";
+import type { Needle, Searchable } from "./rows";
 
 /** Past this many searches through the bytes, parsing or writing everything is cheaper. */
 const MAX_SEARCHES = 12;
-const MAX_HITS = 100;
+/** Past one hit in this many bytes, which is about one record in ten, the same holds. */
+const BYTES_PER_HIT = 4096;
 
 /**
  * One version of a document; its content never changes. It holds Docket's own bytes, records, or both, and makes
@@ -49,7 +50,7 @@ export class Table<Item> implements Searchable<Item> {
     return text ? (this.parse(text) as Item) : undefined;
   }
 
-  where(test: (record: Item) => boolean, texts: readonly string[]): Item[] {
+  where(test: (record: Item) => boolean, texts: readonly Needle[]): Item[] {
     return this.mentioning(texts).filter(test);
   }
 
@@ -76,9 +77,10 @@ export class Table<Item> implements Searchable<Item> {
   }
 
   /** At least the records that have one of `texts` inside a string. */
-  private mentioning(texts: readonly string[]): readonly Item[] {
+  private mentioning(texts: readonly Needle[]): readonly Item[] {
     const bytes = this.records ? undefined : this.bytesToSearch(texts.length);
-    const found = bytes && texts.map((text) => recordTextsWith(this.collection, bytes, text, MAX_HITS));
+    const found =
+      bytes && texts.map((text) => recordTextsWith(this.collection, bytes, text, bytes.length / BYTES_PER_HIT));
     if (!found?.every((records) => records !== undefined)) return this.all();
     return [...new Set(found.flat())].map((text) => this.parse(text) as Item);
   }
