@@ -3,13 +3,13 @@
 // After each call, what its agent sees must agree with a model of what was acknowledged.
 // The seed fixes each agent's random numbers; how the processes interleave is the kernel's choice.
 import assert from "node:assert/strict";
-import { fork } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual, parseArgs } from "node:util";
-import { FILE_STEPS, filesIn } from "@pi-docket/e2e";
+import { filesIn } from "@pi-docket/e2e";
+import { Actor, randomFrom } from "./actor.js";
 import { emptyState, nextOperation, secretOf, stateExpected, stateSeen } from "./model.js";
 import { addUnlocked, cutShort, editByHand } from "./outsiders.js";
 
@@ -27,46 +27,12 @@ function count(event) {
   tally[event] = (tally[event] ?? 0) + 1;
 }
 
-function randomFrom(seed) {
-  let state = seed;
-  function below(limit) {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
-    return Math.floor((state / 2 ** 32) * limit);
-  }
-  return { below, pick: (items) => items[below(items.length)] };
-}
-
-/** One actor, in a process that is started again whenever it dies. */
-class Agent {
+class Agent extends Actor {
   destroyed = [];
 
   constructor(index) {
-    this.name = `agent${index}z`;
+    super(`agent${index}z`, dir, randomFrom(Math.imul(Number(values.seed) + index, 2654435761)));
     this.state = emptyState(this.name);
-    this.random = randomFrom(Math.imul(Number(values.seed) + index, 2654435761));
-  }
-
-  /** Resolves to the call's `result` or `error`, or to `killed`. */
-  send(call, fault) {
-    this.child ??= fork(new URL("worker.js", import.meta.url), [this.name], {
-      execArgv: ["--require", FILE_STEPS],
-      env: { HOME: dir, TODO_DIR: dir },
-    }).on("exit", (code) => {
-      this.child = undefined;
-      this.answer(code === null ? { killed: true } : { error: { stack: `The process exited with ${code}.` } });
-    });
-    this.child.removeAllListeners("message").once("message", (reply) => this.answer(reply));
-    return new Promise((resolve) => {
-      this.answer = resolve;
-      this.child.send({ call, fault }, () => {});
-    });
-  }
-
-  /** A call with no failing writes, which only a kill may stop. */
-  async insist(...call) {
-    const { result, error, killed } = await this.send(call);
-    assert.equal(error, undefined);
-    return killed ? this.insist(...call) : result;
   }
 
   /** A reader can see an outsider's file before Docket has merged it, so such a look does not count. */
@@ -76,12 +42,6 @@ class Agent {
       const seen = await this.insist("observe", this.name);
       if (before % 2 === 0 && before === outsideClock) return stateSeen(seen);
     }
-  }
-
-  fault() {
-    const { pick, below } = this.random;
-    const kind = pick(["kill", "fail", "fail", "full", "full", ...Array(10)]);
-    return kind && { kind, step: below(pick([12, 50])), code: pick(["EIO", "ENOSPC", "EPERM", "EMFILE"]) };
   }
 
   async step(turn) {

@@ -21,11 +21,11 @@ function suffer({ kind, code }, left, call) {
   if (kind === "full" && left <= 0 && call !== "rm") throw globalThis.systemError("ENOSPC");
 }
 
-process.on("message", ({ call: [name, ...args], fault }) => {
+process.on("message", async ({ call: [name, ...args], fault }) => {
   let left = fault?.step;
   globalThis.onFileStep = fault && ((call) => suffer(fault, left--, call));
   try {
-    process.send({ result: CALLS[name](...args) });
+    process.send({ result: await CALLS[name](...args) });
   } catch ({ code, message, stack }) {
     process.send({ error: { code, message, stack } });
   }
