@@ -50,7 +50,7 @@ export class BranchReader {
     if (commit === undefined) return new Map();
     const known = this.listings.get(commit);
     if (known) return known;
-    const all = await this.mirror.list(commit);
+    const all = await this.mirror.list(commit, [MANIFEST, "todos/"]);
     const listing = new Map([...all].filter(([path]) => path === MANIFEST || isPagePath(path)));
     if (!listing.has(MANIFEST))
       throw new TodoError("SYNC", `It is not Docket's: it has no ${MANIFEST}. Name another branch with --branch.`);

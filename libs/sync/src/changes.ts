@@ -17,11 +17,19 @@ export function entriesSince(view: View, now: Cursor, since: Cursor | undefined)
 }
 
 /** The todos that may differ from the base, or nothing when any may. */
-export function changedIds(view: View, now: Cursor, { cursor, owed }: Progress): Set<string> | undefined {
+export function changedIds(view: View, now: Cursor, { cursor, owed }: Progress, route: Route): Set<string> | undefined {
   const entries = entriesSince(view, now, cursor);
   const ids = entries?.flatMap(({ changes, destroyed = [] }) => [
     ...destroyed,
     ...changes.filter((change) => change.in !== "projects").map(({ key }) => key),
   ]);
-  return ids && new Set([...owed, ...ids]);
+  // A reference to a todo starts to travel when that todo enters the shared project.
+  const referring = ids?.length && route.project !== undefined ? view.live.referringTo(ids) : [];
+  return ids && new Set([...owed, ...ids, ...referring.map(({ id }) => id)]);
+}
+
+/** The todos that an undo has taken out of the store since the cursor. */
+export function undoneIds(view: View, cursor: Cursor | undefined): Set<string> {
+  const undos = [...view.entriesAfter(cursor?.seq ?? 0)].filter(({ undoes }) => undoes !== undefined);
+  return new Set(undos.flatMap(({ changes }) => changes.filter(({ after }) => !after).map(({ key }) => key)));
 }

@@ -84,9 +84,9 @@ export class Mirror {
     return causeOf({ ...result, stderr: `${verdict}\n${result.stderr}` });
   }
 
-  /** The commit's plain files, by path. */
-  async list(commit: string): Promise<Map<string, StoredFile>> {
-    const listing = await this.local(["ls-tree", "-r", "-l", "-z", commit]);
+  /** The commit's plain files at `places`, by path. It descends no further, so nested trees cost nothing. */
+  async list(commit: string, places: readonly string[]): Promise<Map<string, StoredFile>> {
+    const listing = await this.local(["ls-tree", "-l", "-z", commit, "--", ...places]);
     const rows = listing.toString().matchAll(/(?<=^|\0)100\d+ blob (\w+) +(\w+)\t([^\0]*)/g);
     return new Map([...rows].map(([, oid = "", size, path = ""]) => [path, { oid, size: Number(size) }]));
   }

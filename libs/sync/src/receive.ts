@@ -81,8 +81,9 @@ async function compare(connection: Connection, tip: string | undefined): Promise
     throw new TodoError("SYNC", "Its project is no longer in the registry. Run share again in its repository.");
   }
   const { cursor, changed } = store.read((view) => {
-    const cursor = cursorAt(store, view, routeIn(view));
-    return { cursor, changed: changedIds(view, cursor, progress) };
+    const route = routeIn(view);
+    const cursor = cursorAt(store, view, route);
+    return { cursor, changed: changedIds(view, cursor, progress, route) };
   });
   const takenBack = changed ? new Map() : takenBackIn(store);
   const differing = await reader.paths(progress.base, tip, !changed);

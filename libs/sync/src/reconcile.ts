@@ -2,8 +2,9 @@
 import { isDeepStrictEqual as isEqual } from "node:util";
 import { findTodo, putTodo } from "@pi-docket/backlog";
 import {
-  type Config,
+  applyUpdate,
   idFromOrigin,
+  isFinished,
   linksOf,
   listSome,
   oneLine,
@@ -14,27 +15,13 @@ import {
 } from "@pi-docket/domain";
 import { selectForPrune } from "@pi-docket/policy";
 import type { Transaction } from "@pi-docket/storage";
-import type { Snapshot } from "./branch";
-import { decide, isClash, type Versions } from "./decide";
-import type { Progress } from "./files";
-import { isOversized, isTombstone, type Item, standingOf } from "./format";
+import { undoneIds } from "./changes";
+import { decide, isClash } from "./decide";
+import { isOversized, isTombstone, type Item } from "./format";
 import { breakLoops, type NewLinks } from "./loops";
 import { labelOf } from "./merge";
-import { fromBranch, lineFor, type Route } from "./route";
-
-export interface Comparison {
-  previous: Snapshot;
-  remote: Snapshot;
-  /** The todos that may have changed here. Without it, all may have. */
-  changed?: ReadonlySet<string>;
-  /** What an older copy of a file has put back. That is no edit, so the merge starts from there. */
-  takenBack: ReadonlyMap<string, Todo>;
-  progress: Progress;
-  route: Route;
-  machine: string;
-  /** Missing while the settings cannot be read. */
-  config?: Config;
-}
+import { lineFor } from "./route";
+import { type Comparison, versionsOf } from "./versions";
 
 export interface Reconciled {
   /** What the branch should hold, and does not. */
@@ -48,44 +35,12 @@ export interface Reconciled {
   news: string[];
 }
 
-function linesOf({ pages }: Snapshot) {
-  return new Map([...pages.values()].flatMap(({ lines }) => [...lines]));
-}
-
 function rejectsIn({ remote, previous }: Comparison): string[] {
   return [...remote.pages].flatMap(([path, { rejects }]) => {
     const known = new Set(previous.pages.get(path)?.rejects.map(({ text }) => text));
     const fresh = rejects.filter(({ text }) => !known.has(text));
     return fresh.map(({ number, reason }) => `Line ${number} of ${path} was set aside: ${reason}.`);
   });
-}
-
-/** The versions of each todo that may differ between the store and the branch. */
-function versionsOf(tx: Transaction, comparison: Comparison) {
-  const { changed, progress, route, machine } = comparison;
-  const before = linesOf(comparison.previous);
-  const now = linesOf(comparison.remote);
-  const owed = new Map(progress.tombstones.map((tombstone) => [tombstone.id, tombstone]));
-  const passedOver = new Set(progress.passedOver);
-  const spared = new Set(progress.spared);
-  const destroyed = tx.destroyedIds();
-  const standing = standingOf(comparison.remote.manifest, comparison.previous.manifest);
-
-  const hasMoved = (id: string) => before.get(id)?.text !== now.get(id)?.text;
-  const onBranch = [...before.keys(), ...now.keys()].filter((id) => !changed || hasMoved(id));
-  const here = changed ?? [...tx.live.all(), ...tx.archive.all()].map(({ id }) => id);
-
-  function get(id: string): Versions {
-    const remote = fromBranch(now.get(id)?.item, route, machine);
-    const previous = owed.get(id) ?? fromBranch(before.get(id)?.item, route, machine);
-    const ancestor = hasMoved(id) ? { ahead: previous, behind: remote, apart: undefined }[standing] : previous;
-    const wasPassedOver = passedOver.has(id);
-    const base = wasPassedOver ? undefined : (comparison.takenBack.get(id) ?? ancestor);
-    const local = findTodo(tx, id);
-    const isDestroyed = !local && destroyed.has(id) && !spared.has(id);
-    return { local, remote, previous, base, wasPassedOver, isDestroyed };
-  }
-  return { ids: new Set([...here, ...onBranch, ...owed.keys()]), get, hasMoved };
 }
 
 /** Gives a todo another id, and the todos that name it follow. */
@@ -106,6 +61,24 @@ function lostClaim(before: Todo | undefined, after: Todo): string[] {
   if (!wasOurs || (after.owner === before.owner && after.ownerMachine === undefined)) return [];
   const now = after.owner === undefined ? `is ${after.status}` : `is held by ${ownerName(after)}`;
   return [`${oneLine(after.id)} ${now}, so the claim of ${ownerName(before)} here has ended.`];
+}
+
+/** Todos that were gone from here are back. Those that an undo took out are cancelled, which does travel. */
+function explainReturn(tx: Transaction, ids: readonly string[], { progress }: Comparison): string[] {
+  const undone = undoneIds(tx, progress.cursor);
+  const takenOut = ids.filter((id) => undone.has(id));
+  for (const todo of takenOut.map((id) => findTodo(tx, id) as Todo))
+    if (!isFinished(todo))
+      putTodo(tx, applyUpdate(todo, { status: "cancelled", force: true }, { actor: "sync", now: tx.now }));
+  const say = (some: string[], what: string) =>
+    some.length > 0 ? [`${listSome(some, 5, oneLine)} ${what}. Only a hard prune removes a todo.`] : [];
+  return [
+    ...say(takenOut, "had been synced before the undo, and came back as finished"),
+    ...say(
+      ids.filter((id) => !undone.has(id)),
+      "had vanished here, and came back",
+    ),
+  ];
 }
 
 export function reconcile(tx: Transaction, comparison: Comparison): Reconciled {
@@ -156,7 +129,7 @@ export function reconcile(tx: Transaction, comparison: Comparison): Reconciled {
       result.received.push(id);
       if (isTombstone(local)) destroyed.push(id);
       else store(versions.local, local);
-      if (!versions.local && versions.base && !isTombstone(versions.base)) restored.push(id);
+      if (!versions.local && versions.base && !isTombstone(local)) restored.push(id);
     }
     if (!remote || isEqual(remote, versions.remote)) continue;
     if (isOversized(lineFor(remote, route, machine), remote)) news.push(`${oneLine(id)} is too large to be sent.`);
@@ -166,8 +139,7 @@ export function reconcile(tx: Transaction, comparison: Comparison): Reconciled {
   for (const id of destroyed) tx.destroy(id);
   news.push(...breakLoops(tx, route, newLinks));
   if (destroyed.length > 0) news.push(`A hard prune elsewhere destroyed ${plural(destroyed.length, "todo")}.`);
-  if (restored.length > 0)
-    news.push(`${listSome(restored, 5, oneLine)} had vanished here, and came back. Only a hard prune removes a todo.`);
+  if (restored.length > 0) news.push(...explainReturn(tx, restored, comparison));
   if (setAside.length > 0) {
     const why = route.project === undefined ? "their project is shared here" : "they are outside the project here";
     news.push(`Changes to ${listSome(setAside, 5, oneLine)} were set aside, because ${why}.`);

@@ -29,7 +29,9 @@ test("a team sees the project alone, each under their own name for it", async ()
   expect(bob.todos().map(({ project }) => project)).toEqual(["backend", "backend"]);
   expect(ann.get(shared.id)).toMatchObject({ project: "day-job", blockedBy: [expect.any(String), secret.id] });
   expect(ann.get(shared.id).parent).toBeDefined();
-  expect(historyOf(origin)).not.toMatch(new RegExp(`dentist|health|promoted|day-job|backend|"parent"|${secret.id}|${origin}`));
+  expect(historyOf(origin)).not.toMatch(
+    new RegExp(`dentist|health|promoted|day-job|backend|"parent"|${secret.id}|${origin}`),
+  );
   const tip = tipOf(origin);
   await syncAll(ann, bob);
   expect(tipOf(origin)).toBe(tip);
@@ -58,6 +60,15 @@ test("a reference to a todo outside the project does not arrive", async () => {
   editBranch(origin, withFields(shared.id, { parent: secret.id, blockedBy: [secret.id], priority: "high" }));
   await ann.sync();
   expect(ann.get(shared.id)).toEqual({ ...shared, priority: "high" });
+});
+
+test("a reference starts to travel when its todo enters the project", async () => {
+  const { ann, bob, shared, secret } = await team();
+  ann.update(shared.id, { blockedBy: [secret.id] });
+  await ann.sync();
+  ann.update(secret.id, { project: "api" });
+  await syncAll(ann, bob);
+  expect(bob.get(shared.id).blockedBy).toEqual([secret.id]);
 });
 
 test("a loop through a private todo is broken without changing it", async () => {
@@ -114,7 +125,9 @@ test("a backlog and a project never end up on one branch", async () => {
   const own = bareRemote();
   await stranger.init(own);
   await expect(teammate(own, "other").share()).rejects.toThrow("whole backlog");
-  await expect(teammate(origin, "other", { dir: ann.dir, project: "health" }).share(origin)).rejects.toThrow("already kept");
+  await expect(teammate(origin, "other", { dir: ann.dir, project: "health" }).share(origin)).rejects.toThrow(
+    "already kept",
+  );
 });
 
 test("a repository has one name on all of a person's machines, and two repositories have two", async () => {
@@ -122,7 +135,11 @@ test("a repository has one name on all of a person's machines, and two repositor
   const x = teammate("https://ann:token@git.example/acme/api.git", "api");
   const clone = teammate("git@git.example:acme/api.git", "work");
   const rival = teammate("https://git.example/globex/api", "api");
-  for (const [one, title] of [[x, "Acme 1"], [clone, "Acme 2"], [rival, "Globex"]]) {
+  for (const [one, title] of [
+    [x, "Acme 1"],
+    [clone, "Acme 2"],
+    [rival, "Globex"],
+  ]) {
     one.add({ title });
     await one.init(own);
   }
@@ -145,16 +162,26 @@ test("the checkout, its index, its hooks and a protected main have no part in it
   script(join(origin, "hooks/update"), 'test "$1" != refs/heads/main');
   const cwd = repository(join(scratch(), "api"), { origin });
   script(join(cwd, ".git/hooks/pre-push"), "exit 1");
-  for (const hook of ["pre-push", "reference-transaction"]) script(join(process.env.HOME, "hooks", hook), 'case "$GIT_DIR" in */sync/*) exit 1;; esac');
+  for (const hook of ["pre-push", "reference-transaction"])
+    script(join(process.env.HOME, "hooks", hook), 'case "$GIT_DIR" in */sync/*) exit 1;; esac');
   gitSetting("core.hooksPath", join(process.env.HOME, "hooks"));
   mkdirSync(join(cwd, "src"));
   for (const name of ["staged.js", "loose.js"]) writeFileSync(join(cwd, "src", name), name);
   git(cwd, "add", "src/staged.js");
-  const state = () => [git(cwd, "status", "--short"), git(cwd, "for-each-ref"), git(cwd, "worktree", "list"), readFileSync(join(cwd, ".git/index"))];
+  const state = () => [
+    git(cwd, "status", "--short"),
+    git(cwd, "for-each-ref"),
+    git(cwd, "worktree", "list"),
+    readFileSync(join(cwd, ".git/index")),
+  ];
   const before = state();
 
   // As when Docket is run from a git hook.
-  Object.assign(process.env, { GIT_DIR: join(cwd, ".git"), GIT_INDEX_FILE: join(cwd, ".git/index"), GIT_WORK_TREE: cwd });
+  Object.assign(process.env, {
+    GIT_DIR: join(cwd, ".git"),
+    GIT_INDEX_FILE: join(cwd, ".git/index"),
+    GIT_WORK_TREE: cwd,
+  });
   process.env.GIT_OBJECT_DIRECTORY = join(cwd, ".git/objects");
   const objects = git(cwd, "count-objects");
   const ann = machine({ cwd });

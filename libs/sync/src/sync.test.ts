@@ -1,5 +1,6 @@
 import { cpSync, existsSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { change } from "@pi-docket/backlog";
 import { blankTodo, DAY, HOUR } from "@pi-docket/domain";
 import { bareRemote, filesHolding, git, historyOf, script, scratch, tipOf } from "@pi-docket/e2e";
 import { machine, pair, pass, syncAll } from "../test/support";
@@ -158,6 +159,16 @@ describe("losses", () => {
     writeFileSync(join(x.dir, "todo.json"), older.replace("Renew the domain", "Renew it"));
     await syncAll(x, y);
     expect(y.get(id)).toMatchObject({ title: "Renew it", notes: expect.stringMatching(/^.*From y$/) });
+  });
+
+  test("an import that is undone after it was synced is cancelled everywhere", async () => {
+    const { x, y, id } = await pair();
+    change(x.context, "import", ({ tx }) => tx.live.put({ ...x.get(id), id: "td-imported" }));
+    await syncAll(x, y);
+    x.undo();
+    expect((await x.sync()).news).toEqual([expect.stringContaining("td-imported had been synced before the undo")]);
+    await y.sync();
+    expect([x, y].map((one) => one.get("td-imported").status)).toEqual(["cancelled", "cancelled"]);
   });
 
   test("a branch that was deleted is put back, with its tombstones", async () => {

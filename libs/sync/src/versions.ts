@@ -1,0 +1,55 @@
+// What the store, the branch and the base each have of a todo.
+import { findTodo } from "@pi-docket/backlog";
+import type { Config, Todo } from "@pi-docket/domain";
+import type { Transaction } from "@pi-docket/storage";
+import type { Snapshot } from "./branch";
+import type { Versions } from "./decide";
+import type { Progress } from "./files";
+import { standingOf } from "./format";
+import { fromBranch, type Route } from "./route";
+
+export interface Comparison {
+  previous: Snapshot;
+  remote: Snapshot;
+  /** The todos that may have changed here. Without it, all may have. */
+  changed?: ReadonlySet<string>;
+  /** What an older copy of a file has put back. That is no edit, so the merge starts from there. */
+  takenBack: ReadonlyMap<string, Todo>;
+  progress: Progress;
+  route: Route;
+  machine: string;
+  /** Missing while the settings cannot be read. */
+  config?: Config;
+}
+
+function linesOf({ pages }: Snapshot) {
+  return new Map([...pages.values()].flatMap(({ lines }) => [...lines]));
+}
+
+/** The versions of each todo that may differ between the store and the branch. */
+export function versionsOf(tx: Transaction, comparison: Comparison) {
+  const { changed, progress, route, machine } = comparison;
+  const before = linesOf(comparison.previous);
+  const now = linesOf(comparison.remote);
+  const owed = new Map(progress.tombstones.map((tombstone) => [tombstone.id, tombstone]));
+  const passedOver = new Set(progress.passedOver);
+  const spared = new Set(progress.spared);
+  const destroyed = tx.destroyedIds();
+  const standing = standingOf(comparison.remote.manifest, comparison.previous.manifest);
+
+  const hasMoved = (id: string) => before.get(id)?.text !== now.get(id)?.text;
+  const onBranch = [...before.keys(), ...now.keys()].filter((id) => !changed || hasMoved(id));
+  const here = changed ?? [...tx.live.all(), ...tx.archive.all()].map(({ id }) => id);
+
+  function get(id: string): Versions {
+    const remote = fromBranch(now.get(id)?.item, route, machine);
+    const previous = owed.get(id) ?? fromBranch(before.get(id)?.item, route, machine);
+    const ancestor = hasMoved(id) ? { ahead: previous, behind: remote, apart: undefined }[standing] : previous;
+    const wasPassedOver = passedOver.has(id);
+    const base = wasPassedOver ? undefined : (comparison.takenBack.get(id) ?? ancestor);
+    const local = findTodo(tx, id);
+    const isDestroyed = !local && destroyed.has(id) && !spared.has(id);
+    return { local, remote, previous, base, wasPassedOver, isDestroyed };
+  }
+  return { ids: new Set([...here, ...onBranch, ...owed.keys()]), get, hasMoved };
+}
