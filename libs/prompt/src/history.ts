@@ -41,8 +41,11 @@ function reversalLine({ id, before, after, movedTo, isTakenOut }: TodoChange): s
   });
 }
 
-export const activityHeading = ({ at, op, actor, by, automatic }: Activity): string =>
-  `${localTime(at)} ${label(op)} ${automatic ? "(automatic)" : `by ${actorName(actor, by)}`}`;
+export function activityHeading({ at, op, actor, by, automatic }: Activity): string {
+  const heading = `${localTime(at)} ${label(op)}`;
+  if (op === "sync" && by) return `${heading} from ${label(by)}`;
+  return `${heading} ${automatic ? "(automatic)" : `by ${actorName(actor, by)}`}`;
+}
 
 function activityText(activity: Activity, line: typeof changeLine): string {
   const { todos, projects, destroyed } = activity;

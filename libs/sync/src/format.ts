@@ -42,8 +42,8 @@ export const tombstoneOf = ({ id, createdAt }: Item): Tombstone => ({ id, create
 export const isPagePath = (path: string): boolean => /^todos\/[0-9a-f]{2}\.jsonl$/.test(path);
 
 export function pathFor(id: string): string {
-  const digest = process.getBuiltinModule("node:crypto").hash("sha256", id);
-  return `todos/${digest.slice(0, 2)}.jsonl`;
+  const lowByte = process.getBuiltinModule("node:zlib").crc32(id) % 256;
+  return `todos/${lowByte.toString(16).padStart(2, "0")}.jsonl`;
 }
 
 export const emptyManifest = (holds: Manifest["holds"]): Manifest => ({ docket: VERSION, holds, pushes: {} });

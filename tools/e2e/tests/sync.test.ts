@@ -2,7 +2,7 @@
 import { cpSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
-import { bareRemote, call, conversationOf, createWorld, filesHolding, historyOf, httpRemote } from "../src";
+import { bareRemote, call, connectMcp, conversationOf, createWorld, filesHolding, historyOf, httpRemote } from "../src";
 import { processesWith, repository, ROOT, runDocket, runNode, runScript, scratch, systemOf, tipOf } from "../src";
 
 async function until(isTrue) {
@@ -118,6 +118,20 @@ test("with sync off, no command loads its code", async () => {
   expect(await run("sync", "status")).toContain("sync was loaded");
 });
 
+test("an MCP agent's todo leaves with it, and no process stays", async () => {
+  const remote = bareRemote();
+  const docket = machine();
+  await docket("sync", "init", remote);
+  const agent = await connectMcp({ dir: docket.dir });
+  await agent.call("todo", { action: "add", title: "Renew the domain" });
+  await agent.client.close();
+  expect([historyOf(remote).includes("Renew the domain"), processesWith(remote), agent.problems]).toEqual([
+    true,
+    [],
+    [],
+  ]);
+});
+
 describe("in pi", () => {
   test("a todo told to a session on one machine reaches the model on another", async () => {
     const remote = bareRemote();
@@ -137,6 +151,7 @@ describe("in pi", () => {
     expect(systemOf(second) + conversationOf(second)).toContain("Renew the domain");
     expect((await x.docket("next")).code).toBe(1);
     expect((await x.docket("list")).stdout).toMatch(/held by pi\S* on /);
+    expect((await x.docket("history")).stdout).toMatch(/ sync from \S+-\w+\n.*Renew the domain/);
 
     pi.answer(false);
     await pi.command("/todo prune --hard --all --box active");
