@@ -28,6 +28,23 @@ export function fillSample(dir) {
   daysAgo(2).update(retry, { notes: RETRY_NOTES, due: "5d" });
   daysAgo(0.02).start(retry);
   add(2, "harbor-api", "high", "Alert when the dead-letter queue grows", { blockedBy: [retry] });
+  const parts = [
+    "Map the plans to prices",
+    "Import the customers",
+    "Switch the invoices over",
+    "Close the old account",
+  ];
+  const [billing, mapping, importing, switching] = daysAgo(4).addMany(
+    parts.map((title) => ({ title })),
+    {
+      under: { project: "harbor-api", priority: "high", title: "Move billing to the new provider", tags: ["billing"] },
+    },
+  );
+  daysAgo(3).complete(mapping.id);
+  daysAgo(3).update(switching.id, { blockedBy: [importing.id] });
+  for (const title of ["Copy the saved cards", "Match the tax ids"])
+    add(3, "harbor-api", "med", title, { parent: importing.id });
+  daysAgo(3).update(billing.id, { notes: "The old contract ends in March." });
   add(6, "harbor-api", "critical", "Renew the staging TLS certificate", { due: "4d" });
   add(5, "kite-app", "high", "Login loops after a password reset", { notes: "Only on Android." });
   add(9, "kite-app", "med", "Cache forecasts for offline use");

@@ -21,7 +21,7 @@ export const label = (text: string): string => oneLine(text, LIMITS.label);
 export const idAndTitle = ({ id, title }: Todo): string => `[${label(id)}] ${oneLine(title)}`;
 
 /** An id typed by hand may be a name such as `constructor`, which every object has. */
-const entryFor = <Value>(table: Record<string, Value>, { id }: Todo) =>
+export const entryFor = <Value>(table: Record<string, Value>, { id }: Todo) =>
   Object.hasOwn(table, id) ? table[id] : undefined;
 
 const MARKS = { open: "○", in_progress: "⏵", blocked: "⊘", parked: "‖", done: "✓", cancelled: "✗" };

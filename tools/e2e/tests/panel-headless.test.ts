@@ -48,12 +48,14 @@ test("the archive is not read until a tab lists it", async () => {
   expect(done).toContain("Task 501");
 });
 
-test("the selection follows its todo from the last page to the first", async () => {
-  const [last, first] = await drive(`report(press("\\x1b[F"), press("\\r", "i", "h"));`);
-  const [, title] = /│ › ○ (Task \d+) /.exec(last);
-  expect(last).toContain("500 of 500");
-  expect(first).toContain(`│ › ○ ${title} `);
-  expect(first).toContain(" 1 of 500");
+test("after a change that moves a row, in the list or its detail, the cursor stays in its place", async () => {
+  const [last, changed, inDetail, first] = await drive(
+    `report(press("\\x1b[F"), press("\\r", "i", "h"), press("\\x1b[C", "i", "h", "\\x1b"), press("\\x1b[H"));`,
+  );
+  const titleIn = (screen) => /│ › ○ (Task \d+) /.exec(screen)[1];
+  for (const screen of [last, changed, inDetail]) expect(screen).toContain("500 of 500");
+  expect(new Set([last, changed, inDetail].map(titleIn)).size).toBe(3);
+  expect(first).toMatch(new RegExp(`${titleIn(last)} .* high`));
 });
 
 test("inside a repository the panel keeps to it and counts the rest, until Ctrl+G", async () => {

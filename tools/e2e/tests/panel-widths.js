@@ -22,9 +22,14 @@ const todo = fc.record({
 });
 const STATUSES = ["in_progress", "open", "parked", "done"];
 
-const [TAB, ENTER, ESCAPE, RIGHT, END] = ["\t", "\r", "\x1b", "\x1b[C", "\x1b[F"];
+const TAB = "\t";
+const ENTER = "\r";
+const ESCAPE = "\x1b";
+const RIGHT = "\x1b[C";
+const END = "\x1b[F";
 /** Keys that pass through every screen and popup. */
 const tour = (pasted) => [
+  ...["?", ESCAPE, " ", " ", ENTER, "b", "a", ESCAPE, ENTER, "t", ESCAPE, ESCAPE, "\x1b[H"],
   ...[ENTER, "e", ESCAPE, ENTER, "n", ESCAPE, RIGHT, END, "p", ESCAPE, `\x1b[200~${pasted}x\x1b[201~`],
   ...[TAB, TAB, RIGHT, TAB, END, ENTER, TAB, ENTER, "r", ESCAPE, TAB, ENTER, "x", ENTER],
 ];
@@ -45,6 +50,7 @@ function fillStore(records) {
   const todos = records.map((record, index) => ({
     ...record,
     ...{ id: `td-${index}`, status: STATUSES[index] ?? "done", blockedBy: index === 1 ? ["td-0"] : undefined },
+    parent: index === 2 || index === 3 ? "td-0" : undefined,
     ...{ createdAt: TIME, updatedAt: TIME, due: TIME, closedAt: index >= 3 ? TIME : null },
   }));
   const save = (name, some) => writeFileSync(join(dir, name), JSON.stringify({ version: 3, todos: some }));

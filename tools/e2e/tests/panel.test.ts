@@ -17,19 +17,19 @@ async function start(options = {}) {
     await terminal.submit("/todo");
     await terminal.waitFor(OPEN);
   };
-  const selected = (text) => terminal.waitFor(new RegExp(`│ › .*${text}`));
+  const cursorAt = (text) => terminal.waitFor(new RegExp(`│ › .*${text}`));
   const enter = async (text) => {
     await terminal.press("C-u");
     terminal.type(text);
     await terminal.press("Enter");
   };
-  return { ...world, ...terminal, json, ids, openPanel, selected, enter };
+  return { ...world, ...terminal, json, ids, openPanel, cursorAt, enter };
 }
 
 test.each(["fullscreen", "regular"])("a round of triage in %s mode", async (mode) => {
-  const { json, ids, openPanel, selected, press, type, waitFor, waitForNo, resize, isRunning } = await start({ mode });
+  const { json, ids, openPanel, cursorAt, press, type, waitFor, waitForNo, resize, isRunning } = await start({ mode });
   await openPanel();
-  await selected(TITLES[0]);
+  await cursorAt(TITLES[0]);
   for (const sign of [
     "Nothing is parked",
     "Nothing is done",
@@ -60,7 +60,7 @@ test.each(["fullscreen", "regular"])("a round of triage in %s mode", async (mode
   await press("Escape");
   await waitFor("Nothing matches");
   await press("C-z");
-  await selected(TITLES[1]);
+  await cursorAt(TITLES[1]);
   expect((await json("show", ids[1])).status).toBe("open");
 
   resize(20, 9);
@@ -70,35 +70,37 @@ test.each(["fullscreen", "regular"])("a round of triage in %s mode", async (mode
   await waitForNo("Active");
   await openPanel();
   await press("PageDown");
-  await selected(TITLES[2]);
+  await cursorAt(TITLES[2]);
   expect(isRunning()).toBe(true);
 });
 
 test("todos are added, changed, parked, deleted and handed to the prompt", async () => {
-  const { json, ids, model, openPanel, selected, enter, press, type, waitFor, waitForNo } = await start();
+  const { json, ids, model, openPanel, cursorAt, enter, press, type, waitFor, waitForNo } = await start();
   await openPanel();
   await press("C-n");
   await enter("x".repeat(121));
   expect(await waitFor("longer than the limit")).toContain("xxxx");
   await enter("\x1b[200~Order\nmore \x1b[31mcables\x1b[201~");
-  await selected("Order more cables");
+  await cursorAt("Order more cables");
 
   await press("Enter", "i", "c");
-  await waitFor("1 of 4");
-  await selected("cables.*critical");
+  await waitFor("priority critical");
+  await cursorAt(TITLES[2]);
+  await press("Home");
+  await cursorAt("cables.*critical");
   await press("Enter", "e");
   type(" today\r");
-  await selected("cables today");
+  await cursorAt("cables today");
   await press("Enter", "u");
   await enter("yesterday");
-  await selected("overdue");
+  await cursorAt("overdue");
   await press("Enter", "p", "Tab");
-  await selected("cables today");
+  await cursorAt("cables today");
   await press("Enter", "r");
   await waitFor("Nothing is parked");
 
   await press("BTab");
-  await selected(TITLES[0]);
+  await cursorAt(TITLES[0]);
   await press("Enter", "d");
   await waitFor("Cancelled");
   expect((await json("show", ids[0])).status).toBe("cancelled");
@@ -109,7 +111,7 @@ test("todos are added, changed, parked, deleted and handed to the prompt", async
 });
 
 test("finished todos are found in Done and Archive, and restored", async () => {
-  const { docket, json, ids, openPanel, selected, press, type, waitFor } = await start();
+  const { docket, json, ids, openPanel, cursorAt, press, type, waitFor } = await start();
   await docket("done", ids[0], "--evidence", "curl shows the new expiry date");
   await docket("prune", "--all");
   await docket("done", ids[1]);
@@ -122,7 +124,7 @@ test("finished todos are found in Done and Archive, and restored", async () => {
   await press("Tab");
   await waitFor(/1 archived · 0 reaped[^]*not yet archived +1[^]*project +api +1[^]*month +\d{4}-\d\d +1/);
   type("certif");
-  await selected(TITLES[0]);
+  await cursorAt(TITLES[0]);
   await press("Escape", "Down", "Down", "Enter");
   await waitFor("api ›");
   await press("Right");
@@ -133,11 +135,11 @@ test("finished todos are found in Done and Archive, and restored", async () => {
 });
 
 test("projects are capped, filtered and merged, and settings saved", async () => {
-  const { docket, json, ids, openPanel, selected, enter, press, type, waitFor } = await start();
+  const { docket, json, ids, openPanel, cursorAt, enter, press, type, waitFor } = await start();
   await openPanel();
   await press("BTab", "BTab", "Enter", "c");
   await enter("1");
-  await selected("api OVER +2/1 open");
+  await cursorAt("api OVER +2/1 open");
   await press("Down", "Enter", "r");
   await enter("api");
   await waitFor("Merged docs into api");
@@ -158,16 +160,16 @@ test("projects are capped, filtered and merged, and settings saved", async () =>
   await waitFor("plan.nudge = false");
   expect((await docket("config", "get", "plan.nudge")).stdout).toContain("false");
   await press("Tab");
-  await selected("⌛");
+  await cursorAt("⌛");
 });
 
-test("another process's changes appear, and cost neither the selection nor an edit", async () => {
-  const { docket, json, ids, openPanel, selected, press, type, waitFor } = await start();
+test("another process's changes appear, and cost neither the cursor nor an edit", async () => {
+  const { docket, json, ids, openPanel, cursorAt, press, type, waitFor } = await start();
   await openPanel();
   await press("Down");
   await docket("add", "Stop the outage", "--priority", "critical");
   await waitFor("3 of 4");
-  await selected(TITLES[1]);
+  await cursorAt(TITLES[1]);
 
   await press("Enter", "n");
   type("mine");
@@ -195,24 +197,24 @@ test("another process's changes appear, and cost neither the selection nor an ed
 });
 
 test("the mouse picks tabs, rows, actions and hints", async () => {
-  const { json, ids, openPanel, selected, click, wheel, waitFor, waitForNo } = await start();
+  const { json, ids, openPanel, cursorAt, click, wheel, waitFor, waitForNo } = await start();
   await openPanel();
   await wheel(TITLES[0], "down");
-  await selected(TITLES[1]);
+  await cursorAt(TITLES[1]);
   await click(TITLES[2]);
-  await selected(TITLES[2]);
+  await cursorAt(TITLES[2]);
   await click(TITLES[2]);
   await click("Complete");
   await waitFor("Completed");
   expect((await json("show", ids[2])).status).toBe("done");
   await click("Done");
-  await selected(TITLES[2]);
+  await cursorAt(TITLES[2]);
   await click("esc close");
   await waitForNo(OPEN);
 });
 
 test("the panel steps aside for a dialog, and comes back as it was", async () => {
-  const { model, docket, ids, submit, openPanel, selected, press, waitFor } = await start();
+  const { model, docket, ids, submit, openPanel, cursorAt, press, waitFor } = await start();
   await docket("done", ids[0]);
   await docket("prune", "--all");
   const reply = Promise.withResolvers();
@@ -220,22 +222,22 @@ test("the panel steps aside for a dialog, and comes back as it was", async () =>
   await submit("clean up");
   await openPanel();
   await press("Down");
-  await selected(TITLES[2]);
+  await cursorAt(TITLES[2]);
   reply.resolve(call("todo", { action: "prune", hard: true, confirm: true, all: true }));
   expect(await waitFor("for good?")).not.toContain(OPEN);
   await press("Escape");
-  await selected(TITLES[2]);
+  await cursorAt(TITLES[2]);
 });
 
 test("a store that cannot be read is explained, and the panel recovers with it", async () => {
-  const { sandbox, openPanel, selected, waitFor } = await start();
+  const { sandbox, openPanel, cursorAt, waitFor } = await start();
   await openPanel();
   const path = join(sandbox.store, "todo.json");
   const saved = readFileSync(path, "utf8");
   writeFileSync(path, JSON.stringify({ ...JSON.parse(saved), version: 99 }));
   await waitFor("Upgrade");
   writeFileSync(path, saved);
-  expect(await selected(TITLES[0])).not.toContain("Upgrade");
+  expect(await cursorAt(TITLES[0])).not.toContain("Upgrade");
 });
 
 test("/todo completes verbs and ids, and with a verb prints", async () => {

@@ -21,7 +21,7 @@ interface Bucket {
 function bucketRow(shell: Shell, { kind, name, count, filter }: Bucket, largest: number): Row {
   const { look } = shell;
   const open = () =>
-    shell.open(new ListScreen(shell, todoListing(shell, { scope: name, filter, empty: "Nothing is left here." })));
+    shell.open(new ListScreen(shell, todoListing(shell, { title: name, filter, empty: "Nothing is left here." })));
   return {
     key: JSON.stringify(filter),
     draw(width) {
@@ -31,7 +31,7 @@ function bucketRow(shell: Shell, { kind, name, count, filter }: Bucket, largest:
       const bar = "━".repeat(Math.ceil((clamp(room - nameWidth, 0, 48) * count) / largest));
       return `${look.paint("dim", kind.padEnd(KIND_WIDTH))}${look.fit(name, nameWidth)}  ${number}  ${look.paint("accent", bar)}`;
     },
-    actions: () => [onConfirm(shell, "open", open)],
+    offers: () => [onConfirm(shell, "Open", open)],
   };
 }
 

@@ -12,7 +12,7 @@ export function stepOf({ keybindings, look }: Shell, data: string, pageHeight: n
   return undefined;
 }
 
-/** A selection in a list, and the part of the list that is in view. */
+/** A place in a list, and the part of the list that is in view. */
 export class Cursor {
   index = 0;
   top = 0;
@@ -26,10 +26,11 @@ export class Cursor {
 
   /** A single step goes round the ends. */
   step(by: number): void {
-    this.moveTo(Math.abs(by) === 1 && this.total > 0 ? (this.index + by + this.total) % this.total : this.index + by);
+    const goesRound = Math.abs(by) === 1 && this.total > 0;
+    this.moveTo(goesRound ? (this.index + by + this.total) % this.total : this.index + by);
   }
 
-  /** The indexes to show in `height` lines, after the least scrolling that brings the selection into view. */
+  /** The indexes to show in `height` lines, after the least scrolling that brings the cursor into view. */
   visible(height: number): number[] {
     this.height = height;
     this.top = clamp(clamp(this.top, this.index - height + 1, this.index), 0, this.total - height);

@@ -5,12 +5,11 @@ import { label } from "@pi-docket/prompt";
 import { stepOf } from "./cursor";
 import { clamp } from "./look";
 import { menu } from "./popups";
-import { type Offer, actionFor, onCancel, onConfirm, type Screen, type Shell } from "./shell";
-import { todoActions, undoAction } from "./todo-actions";
-import { fieldLines, historyLines, markdownLines, section, titleLine } from "./todo-card";
+import { type Offer, onCancel, onConfirm, rare, type Screen, type Shell } from "./shell";
+import { todoOffers, undoOffer } from "./todo-offers";
+import { fieldLines, historyLines, markdownLines, readCard, section, titleLine } from "./todo-card";
 
-/** The actions that get a hint. The menu shows the others, whose keys work here too. */
-const HINTED = 3;
+const HINTED = ["c", "r", "n"] as const;
 
 /** Everything about one todo. */
 export class DetailScreen implements Screen {
@@ -28,30 +27,33 @@ export class DetailScreen implements Screen {
   refresh(): void {
     const { shell, id } = this;
     try {
-      this.shown = { detail: shell.backlog.detail(id), history: shell.backlog.history({ ids: [id] }) };
+      this.shown = { detail: readCard(shell, id), history: shell.backlog.history({ ids: [id] }) };
     } catch (error) {
       this.shown = undefined;
       this.failure = shell.explain(error);
     }
   }
 
-  actions(): Offer[] {
+  changed(): void {
+    this.refresh();
+  }
+
+  offers(): Offer[] {
     const { shell, shown } = this;
-    const offers = this.offers();
-    const openMenu = () => shell.ask(menu(shell, oneLine(shown?.detail.todo.title ?? ""), offers));
     const back = onCancel(shell, "back");
+    const always = [undoOffer(shell), { ...back, keys: [...back.keys, "left" as const] }];
+    if (!shown) return always;
+    const { todo } = shown.detail;
+    const choices = todoOffers(shell, [todo]);
     return [
-      ...(shown ? [onConfirm(shell, "actions", openMenu)] : []),
-      ...offers.slice(0, HINTED).map((offer) => ({ ...offer, label: offer.label.toLowerCase() })),
-      undoAction(shell),
-      { ...back, keys: [...back.keys, "left"] },
+      onConfirm(shell, "Actions", () => shell.ask(menu(shell, oneLine(todo.title), choices))),
+      ...choices.map((offer) => (HINTED.some((key) => offer.keys.includes(key)) ? offer : rare(offer))),
+      ...always,
     ];
   }
 
   input(data: string): void {
-    const step = stepOf(this.shell, data, this.height);
-    if (step === undefined) actionFor(this.shell, this.offers(), data)?.run();
-    else this.scroll(step);
+    this.scroll(stepOf(this.shell, data, this.height) ?? 0);
   }
 
   mouse({ wheelDelta = 0 }: TuiMouseEvent): void {
@@ -61,7 +63,7 @@ export class DetailScreen implements Screen {
   heading(width: number): string {
     const { look } = this.shell;
     const title = this.shown ? titleLine(look, this.shown.detail) : "";
-    return look.spread(title, look.paint("dim", look.cut(label(this.id), width >> 2)), width);
+    return look.spread(title, look.paint("dim", look.cut(label(this.id), Math.floor(width / 4))), width);
   }
 
   body(width: number, height: number): string[] {
@@ -79,10 +81,6 @@ export class DetailScreen implements Screen {
 
   private scroll(by: number): void {
     this.top = Math.max(0, this.top + by);
-  }
-
-  private offers(): Offer[] {
-    return this.shown ? todoActions(this.shell, this.shown.detail.todo) : [];
   }
 
   private lines(width: number): string[] {

@@ -1,6 +1,6 @@
 import type { ThemeColor } from "@earendil-works/pi-coding-agent";
 import { clamp, filled, type Look } from "./look";
-import type { Offer, Popup, Screen } from "./shell";
+import { keyName, type Offer, type Popup, type Screen } from "./shell";
 
 const BORDER = "borderMuted";
 /** The lines above the body: the tabs, the heading and a rule. */
@@ -8,7 +8,6 @@ const HEAD_HEIGHT = 3;
 /** The lines below it, besides the message: a rule, the hints and the border. */
 const FOOT_HEIGHT = 3;
 const MAX_MESSAGE_HEIGHT = 4;
-const KEY_NAMES: Record<string, string> = { escape: "esc", right: "→" };
 
 export interface Message {
   text: string;
@@ -22,7 +21,7 @@ export interface Scene {
   message?: Message;
   /** A few words while sync is failing or something is unsent. */
   sync: string;
-  actions: Offer[];
+  offers: Offer[];
 }
 
 /** A run of columns on one line that does something when clicked. */
@@ -75,13 +74,16 @@ function tabButtons(look: Look, { tabs }: Scene, width: number): Button[] {
   return buttons.filter((_, index) => index >= current || fitsFrom(index));
 }
 
-/** The hints. Where they do not all fit, the last, which is the way out, stays. */
-function hintButtons(look: Look, actions: readonly Offer[], width: number): Button[] {
-  const buttons = actions.map(({ keys: [key = ""], label, run }) => ({
-    text: `${look.paint("accent", KEY_NAMES[key] ?? key)} ${look.paint("muted", label)}`,
-    run,
-  }));
-  while (buttons.length > 1 && look.width(buttons.map(({ text }) => text).join("  ")) > width) buttons.splice(-2, 1);
+/** The hints that fit. The last two stay longest: they are the way to the others, and the way out. */
+function hintButtons(look: Look, offers: readonly Offer[], width: number): Button[] {
+  const buttons = offers
+    .filter(({ isRare }) => !isRare)
+    .map((offer) => ({
+      text: `${look.paint("accent", keyName(offer))} ${look.paint("muted", offer.label.toLowerCase())}`,
+      run: offer.run,
+    }));
+  const fits = () => look.width(buttons.map(({ text }) => text).join("  ")) <= width;
+  while (buttons.length > 1 && !fits()) buttons.splice(Math.max(0, buttons.length - 3), 1);
   return buttons;
 }
 
@@ -95,7 +97,8 @@ function withPopup(look: Look, lines: readonly string[], popup: Popup, width: nu
     ...inside.map((line) => look.walled(line, boxWidth, "accent")),
     look.edge("╰╯", "", boxWidth, "accent"),
   ];
-  const [x, y] = [(width - boxWidth) >> 1, Math.floor((lines.length - box.length) / 3)];
+  const x = Math.floor((width - boxWidth) / 2);
+  const y = Math.floor((lines.length - box.length) / 3);
   const drawn = lines.map((line, index) => {
     const faded = look.paint("dim", stripTerminalSequences(line));
     const over = box[index - y];
@@ -118,7 +121,7 @@ export function drawFrame(look: Look, scene: Scene, width: number, height: numbe
   const walled = (line: string) => look.walled(line, width, BORDER);
   const rule = look.edge("├┤", "", width, BORDER);
   const tabs = buttonRow(look, tabButtons(look, scene, inner), look.paint(BORDER, "─"), 0);
-  const hints = buttonRow(look, hintButtons(look, scene.actions, inner), "  ", height - 2);
+  const hints = buttonRow(look, hintButtons(look, scene.offers, inner), "  ", height - 2);
   return {
     lines: [
       look.edge("╭╮", tabs.text, width, BORDER),

@@ -1,14 +1,16 @@
 import type { Input, TuiMouseEvent } from "@earendil-works/pi-tui";
 import { Cursor, stepOf } from "./cursor";
-import { type Listing, PAGE_SIZE, pageOf, type Row, type RowPage } from "./listing";
+import { type List, type Listing, PAGE_SIZE, pageOf, type Row, type RowPage } from "./listing";
 import { clamp, filled } from "./look";
 import { type Offer, onCancel, type Screen, type Shell } from "./shell";
 
-/** From this width, the selection's preview is shown beside the list. */
+/** From this width, the preview of the row at the cursor is shown beside the list. */
 const SPLIT_WIDTH = 124;
+const MIN_FILTER_WIDTH = 20;
 
 /** A list that is filtered by typing. */
-export class ListScreen implements Screen {
+export class ListScreen implements Screen, List {
+  isTyping = false;
   private readonly cursor = new Cursor();
   private readonly filter: Input;
   private readonly pages = new Map<number, RowPage>();
@@ -22,53 +24,60 @@ export class ListScreen implements Screen {
     private readonly listing: Listing,
     private readonly exit = "back",
   ) {
-    this.filter = shell.look.input("", "", " Type to filter");
+    this.filter = shell.look.input("", "", ` ${listing.placeholder ?? "Type to filter"}`);
     this.filter.focused = true;
   }
 
-  refresh(select?: string): void {
-    const { cursor } = this;
-    const wanted = [select, this.pages.size ? this.selected()?.key : undefined].filter((key) => key !== undefined);
-    this.pages.clear();
-    for (const key of wanted) {
-      const { rows, page } = this.load(pageOf(cursor.index), key);
-      const position = rows.findIndex((row) => row.key === key);
-      if (position >= 0) return cursor.moveTo((page - 1) * PAGE_SIZE + position);
-    }
-    if (this.pages.size === 0) this.load(pageOf(cursor.index));
+  get isQuestion(): boolean | undefined {
+    return this.listing.isQuestion;
   }
 
-  actions(): Offer[] {
-    const clear = () => this.editFilter(() => this.filter.setValue(""));
-    return [
-      ...(this.selected()?.actions() ?? []),
-      ...this.listing.actions,
-      this.filter.getValue() ? onCancel(this.shell, "clear", clear) : onCancel(this.shell, this.exit),
-    ];
+  refresh(goTo = this.pages.size > 0 ? this.current()?.key : undefined): void {
+    this.reload(goTo);
+  }
+
+  changed(goTo?: string): void {
+    this.isTyping = false;
+    this.listing.selection?.clear();
+    this.reload(goTo);
+  }
+
+  moveDown(): void {
+    this.cursor.moveTo(this.cursor.index + 1);
+  }
+
+  offers(): Offer[] {
+    return [...(this.current()?.offers(this) ?? []), ...this.listing.offers, this.wayOut()];
   }
 
   input(data: string): void {
     const step = stepOf(this.shell, data, this.cursor.height);
-    if (step === undefined) this.editFilter(() => this.filter.handleInput(data));
-    else this.cursor.step(step);
+    if (step === undefined) return this.editFilter(() => this.filter.handleInput(data));
+    this.isTyping = false;
+    this.cursor.step(step);
   }
 
   mouse({ type, x, y, wheelDelta = 0 }: TuiMouseEvent): void {
     const { cursor } = this;
+    this.isTyping = false;
     if (type === "wheel") return cursor.moveTo(cursor.index + Math.sign(wheelDelta));
     const index = x < this.listWidth ? cursor.at(y) : undefined;
-    if (index === cursor.index) this.selected()?.actions()[0]?.run();
+    if (index === cursor.index) this.current()?.offers(this)[0]?.run();
     else if (index !== undefined) cursor.moveTo(index);
   }
 
   heading(width: number): string {
     const { look } = this.shell;
     const { index, total } = this.cursor;
-    const { scope } = this.listing;
-    const lead = scope ? `${look.paint("accent", look.cut(scope, width >> 1))} ${look.paint("dim", "›")} ` : "  ";
-    const position = this.summary ?? (total > 0 && `${index + 1} of ${total}`);
-    const counts = [position, this.elsewhere > 0 && `${this.elsewhere} elsewhere`].filter(Boolean).join(" · ");
-    const place = look.paint("muted", look.cut(counts, width >> 1));
+    const { title, selection } = this.listing;
+    const half = Math.floor(width / 2);
+    const lead = title ? `${look.paint("accent", look.cut(title, half))} ${look.paint("dim", "›")} ` : "  ";
+    const counts = look.dotted([
+      selection && selection.size > 0 && look.paint("accent", `${selection.size} selected`),
+      look.paint("muted", this.summary ?? (total > 0 ? `${index + 1} of ${total}` : "")),
+      this.elsewhere > 0 && look.paint("muted", `${this.elsewhere} elsewhere`),
+    ]);
+    const place = look.cut(counts, Math.max(half, width - look.width(lead) - MIN_FILTER_WIDTH));
     const [field] = this.filter.render(Math.max(4, width - look.width(lead + place) - 3));
     return look.spread(lead + field, place, width - 1);
   }
@@ -83,9 +92,10 @@ export class ListScreen implements Screen {
         ...look.wrap(text, width - 2).map((line) => `  ${look.paint(this.failure ? "error" : "muted", line)}`),
       ];
     }
-    const preview = width >= SPLIT_WIDTH ? this.selected()?.preview : undefined;
+    const preview = width >= SPLIT_WIDTH ? this.current()?.preview : undefined;
     const previewWidth = clamp(Math.round(width * 0.36), 42, 80);
-    const listWidth = (this.listWidth = preview ? width - previewWidth - 3 : width);
+    const listWidth = preview ? width - previewWidth - 3 : width;
+    this.listWidth = listWidth;
     const lines = cursor
       .visible(height)
       .map((index) => look.item((room) => this.rowAt(index)?.draw(room) ?? "", listWidth, index === cursor.index));
@@ -96,19 +106,35 @@ export class ListScreen implements Screen {
   }
 
   caption(): string {
-    return this.selected()?.caption?.() ?? "";
+    return this.current()?.caption?.() ?? "";
+  }
+
+  private wayOut(): Offer {
+    const { shell, filter } = this;
+    const { selection } = this.listing;
+    if (filter.getValue()) return onCancel(shell, "clear", () => this.editFilter(() => filter.setValue("")));
+    if (selection?.size) return onCancel(shell, "unselect", () => selection.clear());
+    return onCancel(shell, this.exit);
+  }
+
+  private reload(goTo?: string): void {
+    this.pages.clear();
+    const { position } = this.load(pageOf(this.cursor.index), goTo);
+    if (position !== undefined) this.cursor.moveTo(position);
+    if (!this.failure) this.listing.selection?.dropMissing();
   }
 
   private editFilter(edit: () => void): void {
     const before = this.filter.getValue();
     edit();
     if (this.filter.getValue() === before) return;
+    this.isTyping = /\S$/.test(this.filter.getValue());
     this.pages.clear();
     this.cursor.moveTo(0);
     this.load(1);
   }
 
-  private selected(): Row | undefined {
+  private current(): Row | undefined {
     return this.rowAt(this.cursor.index);
   }
 

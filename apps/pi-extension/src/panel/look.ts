@@ -19,6 +19,11 @@ export class Look {
     return text && this.theme.fg(color, text);
   }
 
+  /** The parts that are not empty, with a dot between them. */
+  dotted(parts: readonly (string | false | undefined)[]): string {
+    return parts.filter(Boolean).join(this.paint("dim", " · "));
+  }
+
   width(text: string): number {
     return this.host.tui.visibleWidth(text);
   }
@@ -50,10 +55,10 @@ export class Look {
     return this.host.tui.wrapTextWithAnsi(text, width);
   }
 
-  /** A line of a list: `draw` gets the columns beside the selection's pointer. */
-  item(draw: (width: number) => string, width: number, isSelected: boolean): string {
+  /** A line of a list: `draw` gets the columns beside the cursor's pointer. */
+  item(draw: (width: number) => string, width: number, hasCursor: boolean): string {
     const line = this.fit(draw(width - 3), width - 2);
-    if (!isSelected) return `  ${line}`;
+    if (!hasCursor) return `  ${line}`;
     const background = this.theme.getBgAnsi("selectedBg");
     // The system theme has none when the terminal does not report its colours.
     if (background === NO_BACKGROUND)

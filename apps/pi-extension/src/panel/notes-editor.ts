@@ -1,6 +1,7 @@
 import { editNotes } from "@pi-docket/actions";
 import { oneLine, printable, TodoError } from "@pi-docket/domain";
-import { act, onCancel, type Popup, type Shell } from "./shell";
+import { changeReport } from "./reports";
+import { act, onCancel, onKey, type Popup, type Shell } from "./shell";
 
 /** Edits a todo's notes. Neither a refusal nor one stray Escape loses what was typed. */
 export function notesEditor(shell: Shell, id: string): Popup {
@@ -21,7 +22,8 @@ export function notesEditor(shell: Shell, id: string): Popup {
 
   function write() {
     try {
-      return act(shell, editNotes, { id, opened, edited: editor.getExpandedText() });
+      const { result } = act(shell, editNotes, { id, opened, edited: editor.getExpandedText() });
+      return changeReport("Updated", result);
     } catch (error) {
       if (!(error instanceof TodoError && error.code === "STALE")) throw error;
       opened = backlog.get(id).notes;
@@ -38,8 +40,8 @@ export function notesEditor(shell: Shell, id: string): Popup {
   return {
     title: `Notes: ${oneLine(todo.title)}`,
     width: 100,
-    actions: () => [
-      { keys: ["ctrl+s"], label: "save", run: () => (isEdited() ? shell.change(write) : shell.back()) },
+    offers: () => [
+      onKey("ctrl+s", "save", () => (isEdited() ? shell.change(write) : shell.back())),
       onCancel(shell, isLeaving ? "discard" : "cancel", leave),
     ],
     input(data) {

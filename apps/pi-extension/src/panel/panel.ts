@@ -1,10 +1,12 @@
 import type { Component, Focusable, TuiMouseEvent, TuiMouseEventResult } from "@earendil-works/pi-tui";
 import { syncRemark } from "@pi-docket/actions";
 import { adviceLine, explain, oneLine, type Todo, TodoError } from "@pi-docket/domain";
+import { Folds } from "./folds";
 import { drawFrame, type Frame, type Message } from "./frame";
 import { ListScreen } from "./list-screen";
 import { clamp } from "./look";
-import { type Offer, actionFor, type Report, type Popup, type Screen, type Shell } from "./shell";
+import { menu } from "./popups";
+import { type Offer, offerFor, onCancel, onKey, type Report, type Popup, type Screen, type Shell } from "./shell";
 import { activeListing, tabCounts, TABS } from "./tabs";
 
 const POLL_MS = 400;
@@ -43,8 +45,11 @@ export class Panel implements Component, Focusable {
       ...options,
       backlog: options.caller.backlog,
       reach: { global: false },
+      folds: new Folds(),
       open: (screen) => this.show(this.tab, [...this.opened, screen]),
-      ask: (popup) => (this.popup = popup),
+      ask: (popup) => {
+        this.popup = popup;
+      },
       back: () => this.back(),
       change: (work) => this.change(work),
       warn: (text) => this.say(text, "warning"),
@@ -69,20 +74,17 @@ export class Panel implements Component, Focusable {
       isCurrent: index === this.tab,
       run: () => this.show(index),
     }));
-    const scene = { tabs, screen: this.screen, popup: this.popup, message: this.message, actions: this.actions() };
+    const scene = { tabs, screen: this.screen, popup: this.popup, message: this.message, offers: this.offers() };
     this.frame = drawFrame(look, { ...scene, sync: this.sync }, Math.max(width, SMALLEST.width), height);
     this.margin = height < rows ? [""] : [];
     return [...this.margin, ...this.frame.lines.map((line) => look.cut(line, width))];
   }
 
   handleInput(data: string): void {
-    if (this.waiting) {
-      if (this.shell.keybindings.matches(data, "tui.select.cancel")) this.waiting.abort();
-      return;
-    }
+    if (this.waiting) return offerFor(this.shell, this.offers(), data)?.run();
     this.respond(() => {
-      const action = actionFor(this.shell, this.actions(), data);
-      if (action) action.run();
+      const offer = offerFor(this.shell, this.offers(), data);
+      if (offer) offer.run();
       else if (!this.popup && this.shell.look.host.tui.matchesKey(data, "shift+tab")) this.turn(-1);
       else (this.popup ?? this.screen).input(data);
     });
@@ -114,20 +116,28 @@ export class Panel implements Component, Focusable {
     return this.opened.at(-1) ?? (this.tabScreens[this.tab] as Screen);
   }
 
-  private actions(): Offer[] {
-    if (this.popup) return this.popup.actions();
-    const nextTab: Offer = { keys: ["tab"], label: "next tab", run: () => this.turn(1) };
-    return this.screen.actions().toSpliced(-1, 0, ...this.scopeKey(), nextTab);
+  private offers(): Offer[] {
+    const { waiting } = this;
+    if (waiting) return [onCancel(this.shell, "stop waiting", () => waiting.abort())];
+    if (this.popup) return this.popup.offers();
+    const { screen, shell } = this;
+    const own = screen.offers();
+    const all = [...own.slice(0, -1), ...this.scopeOffers(), onKey("tab", "Next tab", () => this.turn(1))];
+    const listAll = onKey("?", "keys", () => shell.ask(menu(shell, "Keys", all)));
+    // There is seldom room for every hint, and just after a change undo is the one that matters.
+    const undo = this.message?.color === "success" ? all.filter(({ keys }) => keys.includes("ctrl+z")) : [];
+    const offers = [...new Set([...undo, ...all, listAll, ...own.slice(-1)])];
+    return screen.isTyping ? offers.filter(({ keys }) => !keys.includes("space") && !keys.includes("?")) : offers;
   }
 
-  private scopeKey(): Offer[] {
+  private scopeOffers(): Offer[] {
     if (!this.isScoped || !(this.screen instanceof ListScreen)) return [];
     const { reach } = this.shell;
-    const run = () => {
+    const toggle = () => {
       reach.global = !reach.global;
       this.refresh();
     };
-    return [{ keys: ["ctrl+g"], label: reach.global ? "this repository" : "all repositories", run }];
+    return [onKey("ctrl+g", reach.global ? "This repository" : "All repositories", toggle)];
   }
 
   private respond(work: () => void): void {
@@ -152,9 +162,12 @@ export class Panel implements Component, Focusable {
   private change(work: () => Report): void {
     const waiting = new AbortController();
     let isOver = false;
+    let report: Report | undefined;
     const attempt = () => {
       try {
-        this.report(work());
+        // Showing the change may have to wait too, and must not make it again.
+        report ??= work();
+        this.report(report);
       } catch (error) {
         if (!(error instanceof TodoError)) throw error;
         this.say(this.shell.explain(error), "error");
@@ -163,21 +176,26 @@ export class Panel implements Component, Focusable {
     };
     void this.shell.backlog
       .whenFree(attempt, waiting.signal)
-      .catch((error: unknown) => this.say(this.shell.explain(error), "error"))
+      .catch((error: unknown) => {
+        if (waiting.signal.aborted) this.say("Stopped waiting. Nothing was changed.", "warning");
+        else this.say(this.shell.explain(error), "error");
+      })
       .finally(() => {
         if (this.waiting === waiting) this.waiting = undefined;
         this.shell.tui.requestRender();
       });
     if (isOver) return;
     this.waiting = waiting;
-    this.say("Waiting for another process to finish its change. Escape gives up.", "warning");
+    this.say("Waiting for another process to finish its change.", "warning");
   }
 
-  private report(report: Report): void {
-    const { text, select } = typeof report === "string" ? { text: report, select: undefined } : report;
+  private report({ text, goTo }: Report): void {
     this.popup = undefined;
+    if (this.screen.isQuestion) this.opened.pop();
     this.say(text, "success");
-    this.refresh(select);
+    this.refresh(() => {
+      for (const screen of [this.tabScreens[this.tab], ...this.opened]) screen?.changed(goTo);
+    });
   }
 
   private turn(by: number): void {
@@ -219,10 +237,10 @@ export class Panel implements Component, Focusable {
     this.refresh();
   }
 
-  private refresh(select?: string): void {
+  private refresh(refreshScreens = () => this.screen.refresh()): void {
     const { backlog, host } = this.options.caller;
     this.seen = this.moment();
-    this.screen.refresh(select);
+    refreshScreens();
     this.counts = tabCounts(this.shell);
     this.sync = syncRemark(backlog);
     this.isScoped = backlog.context().checkout?.repository !== undefined && backlog.config().scope === "repository";

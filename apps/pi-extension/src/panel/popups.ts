@@ -1,30 +1,53 @@
 import { Cursor, stepOf } from "./cursor";
-import { type Offer, actionFor, onCancel, onConfirm, type Report, type Popup, type Shell } from "./shell";
+import { keyName, type Offer, offerFor, onCancel, onConfirm, type Popup, type Report, type Shell } from "./shell";
 
-/** A choice among actions, by arrows, by their keys or by a click. */
-export function menu(shell: Shell, title: string, choices: readonly Offer[], selected = 0): Popup {
+/** A longer menu has two columns. */
+const MAX_COLUMN = 10;
+const MIN_MENU_WIDTH = 40;
+
+/** A choice among offers, by arrows, by their keys or by a click. */
+export function menu(shell: Shell, title: string, choices: readonly Offer[], first = 0): Popup {
   const { look } = shell;
+  const columns = choices.length > MAX_COLUMN ? [0, 1] : [0];
+  const rows = new Cursor(Math.ceil(choices.length / columns.length));
   const cursor = new Cursor(choices.length);
-  cursor.moveTo(selected);
-  const draw = (index: number) => (width: number) =>
-    look.spread(choices[index]?.label ?? "", look.paint("accent", choices[index]?.keys[0] ?? ""), width);
+  cursor.moveTo(first);
+  const keyWidth = look.widest(choices.map(keyName));
+  const lines = choices.map((offer) => `${look.fit(look.paint("accent", keyName(offer)), keyWidth)}  ${offer.label}`);
+
+  function choose(offer?: Offer): void {
+    if (!offer) return;
+    shell.back();
+    offer.run();
+  }
+
+  function cell(index: number, width: number): string {
+    return look.item((room) => look.cut(lines[index] ?? "", room), width, index === cursor.index);
+  }
+
   return {
     title,
-    width: 44,
-    actions: () => [onConfirm(shell, "choose", () => choices[cursor.index]?.run()), onCancel(shell, "back")],
+    width: Math.max(MIN_MENU_WIDTH, columns.length * (look.widest(lines) + 5) + 4),
+    offers: () => [onConfirm(shell, "choose", () => choose(choices[cursor.index])), onCancel(shell, "back")],
     input(data) {
-      const step = stepOf(shell, data, cursor.height);
-      if (step === undefined) actionFor(shell, choices, data)?.run();
-      else cursor.step(step);
+      const step = stepOf(shell, data, rows.height);
+      const offer = offerFor(shell, choices, data);
+      const isSideways = look.host.tui.matchesKey(data, "left") || look.host.tui.matchesKey(data, "right");
+      if (step !== undefined) cursor.step(step);
+      else if (isSideways) cursor.moveTo((cursor.index + rows.total) % (rows.total * columns.length));
+      else choose(offer);
     },
     mouse({ type, x, y, width, wheelDelta = 0 }) {
-      const index = x >= 0 && x < width ? cursor.at(y) : undefined;
+      const row = x >= 0 && x < width ? rows.at(y) : undefined;
       if (type === "wheel") cursor.moveTo(cursor.index + Math.sign(wheelDelta));
-      else if (index === undefined) shell.back();
-      else choices[index]?.run();
+      else if (row === undefined) shell.back();
+      else choose(choices[row + rows.total * Math.floor((x * columns.length) / width)]);
     },
-    body: (width, height) =>
-      cursor.visible(height).map((index) => look.item(draw(index), width, index === cursor.index)),
+    body(width, height) {
+      const cellWidth = Math.floor(width / columns.length);
+      rows.moveTo(cursor.index % rows.total);
+      return rows.visible(height).map((row) => columns.map((column) => cell(row + column * rows.total, cellWidth)).join(""));
+    },
   };
 }
 
@@ -32,7 +55,7 @@ interface Question {
   title: string;
   value?: string;
   help?: string;
-  /** Runs the use case, as for `Shell.change`. */
+  /** Runs the action, as for `Shell.change`. */
   save(text: string): Report;
 }
 
@@ -41,12 +64,15 @@ export function question(shell: Shell, { title, value = "", help, save }: Questi
   const { look } = shell;
   const input = look.input(value, "", "");
   input.focused = true;
-  const submit = () =>
-    value && input.getValue() === value ? shell.back() : shell.change(() => save(input.getValue()));
+  function submit(): void {
+    const answer = input.getValue();
+    if (value && answer === value) shell.back();
+    else shell.change(() => save(answer));
+  }
   return {
     title,
     width: 72,
-    actions: () => [onConfirm(shell, "save", submit), onCancel(shell, "cancel")],
+    offers: () => [onConfirm(shell, "save", submit), onCancel(shell, "cancel")],
     input: (data) => input.handleInput(data),
     mouse: (event) => void input.handleMouse({ ...event, type: "press" }),
     body: (width) => [...input.render(width), ...(help ? look.wrap(look.paint("dim", help), width) : [])],

@@ -4,20 +4,20 @@ import { localDay } from "@pi-docket/domain";
 import { label, NO_PROJECT, projectMarks } from "@pi-docket/prompt";
 import { type Listing, pageOfRows, type Row } from "./listing";
 import { menu, question } from "./popups";
-import { act, type Offer, onConfirm, type Shell } from "./shell";
-import { undoAction } from "./todo-actions";
+import { act, type Offer, onConfirm, onKey, type Shell } from "./shell";
+import { undoOffer } from "./todo-offers";
 import { PROJECT_COLOR } from "./todo-style";
 
 type ProjectRow = ReturnType<Backlog["projects"]>["rows"][number];
 
-function projectActions(shell: Shell, { name, maxOpen }: ProjectRow): Offer[] {
+function projectOffers(shell: Shell, { name, maxOpen }: ProjectRow): Offer[] {
   const rename = {
     title: `Rename ${label(name)}`,
     value: label(name),
     help: "The name of another project merges the two.",
     save(newName: string) {
       const { text, result } = act(shell, TODO_ACTIONS.renameProject, { oldName: name, newName });
-      return { text, select: result.to };
+      return { text, goTo: result.to };
     },
   };
   const cap = {
@@ -27,9 +27,9 @@ function projectActions(shell: Shell, { name, maxOpen }: ProjectRow): Offer[] {
     save: (count: string) => act(shell, TODO_ACTIONS.capProject, { name, count }),
   };
   return [
-    { keys: ["f"], label: "Filter Active to this project", run: () => shell.showActive(name) },
-    { keys: ["r"], label: "Rename or merge", run: () => shell.ask(question(shell, rename)) },
-    { keys: ["c"], label: "Set the cap (maxOpen)", run: () => shell.ask(question(shell, cap)) },
+    onKey("f", "Filter Active to this project", () => shell.showActive(name)),
+    onKey("r", "Rename or merge", () => shell.ask(question(shell, rename))),
+    onKey("c", "Set the cap (maxOpen)", () => shell.ask(question(shell, cap))),
   ];
 }
 
@@ -69,21 +69,21 @@ function projectRows(shell: Shell): Row[] {
           width,
         ),
       caption: () => look.paint("muted", notes.filter(Boolean).join(" · ")),
-      actions: () => [
-        onConfirm(shell, "actions", () => shell.ask(menu(shell, label(name), projectActions(shell, row)))),
+      offers: () => [
+        onConfirm(shell, "Actions", () => shell.ask(menu(shell, label(name), projectOffers(shell, row)))),
       ],
     };
   });
   const unnamed: Row = {
     key: "",
     draw: (width) => line(look.paint("muted", NO_PROJECT), [`${noProject.open} open of ${noProject.count}`], width),
-    actions: () => [onConfirm(shell, "filter Active", () => shell.showActive(""))],
+    offers: () => [onConfirm(shell, "Filter Active", () => shell.showActive(""))],
   };
   return noProject.count ? [...named, unnamed] : named;
 }
 
 export const projectListing = (shell: Shell): Listing => ({
   empty: "No projects yet.",
-  actions: [undoAction(shell)],
+  offers: [undoOffer(shell)],
   load: (request) => pageOfRows(projectRows(shell), request),
 });

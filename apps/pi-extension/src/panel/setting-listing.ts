@@ -22,13 +22,13 @@ function settingRow(shell: Shell, setting: Setting, nameWidth: number): Row {
     draw: (width) =>
       `${look.fit(look.paint("dim", section) + name.slice(section.length), Math.min(nameWidth, width - 10))}  ${shown}`,
     caption: () => look.paint("muted", description),
-    actions: () => [choices ? onConfirm(shell, "switch", cycle(choices)) : onConfirm(shell, "edit", edit)],
+    offers: () => [choices ? onConfirm(shell, "Switch", cycle(choices)) : onConfirm(shell, "Edit", edit)],
   };
 }
 
 export const settingListing = (shell: Shell): Listing => ({
   empty: "",
-  actions: [],
+  offers: [],
   load(request) {
     const settings = shell.backlog.settings();
     const nameWidth = shell.look.widest(settings.map(({ key }) => oneLine(key)));

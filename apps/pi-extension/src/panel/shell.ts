@@ -4,18 +4,22 @@ import type { Action, Caller } from "@pi-docket/actions";
 import type { Backlog } from "@pi-docket/backlog";
 import type { Todo } from "@pi-docket/domain";
 import type { Static, TObject } from "@sinclair/typebox";
+import type { Folds } from "./folds";
 import type { Look } from "./look";
 
-/** Something that a key does. It is also that key's hint, which can be clicked. */
+/** What a key does. Its hint and its line in a menu can be clicked too. */
 export interface Offer {
   keys: readonly KeyId[];
   label: string;
+  /** It has no hint, and is listed under `?`. */
+  isRare?: boolean;
   run(): void;
 }
 
-/** Whatever is on top gets the input: first its actions, then `input`. */
+/** Whatever is on top gets the keys: first its offers, then `input`. */
 interface Layer {
-  actions(): Offer[];
+  /** The most used first, and the way out last. */
+  offers(): Offer[];
   input(data: string): void;
   /** The coordinates count from the first line of the layer's body. */
   mouse(event: TuiMouseEvent): void;
@@ -23,10 +27,16 @@ interface Layer {
 }
 
 export interface Screen extends Layer {
-  /** Reads the store again, and keeps the person's place, or moves it to the todo `select`. */
-  refresh(select?: string): void;
+  /** Whether the person is in the middle of a word, so that a space or `?` is text. */
+  readonly isTyping?: boolean;
+  /** It asks for something, and closes with the change that the answer makes. */
+  readonly isQuestion?: boolean;
+  /** Reads the store again. The cursor follows its row. */
+  refresh(): void;
+  /** Reads it after the person's own change. The cursor keeps its place, or goes to the row with the key `goTo`. */
+  changed(goTo?: string): void;
   heading(width: number): string;
-  /** A line about the selection, for when there is no message. */
+  /** A line about the row at the cursor, for when there is no message. */
   caption(): string;
 }
 
@@ -35,14 +45,18 @@ export interface Popup extends Layer {
   width: number;
 }
 
-/** What to say of a change, and the row to select after it. */
-export type Report = string | { text: string; select?: string };
+/** What to say of a change, and the key of the row to go to, if the cursor is not to stay. */
+export interface Report {
+  text: string;
+  goTo?: string;
+}
 
 export interface Shell {
   backlog: Backlog;
   caller: Caller;
   /** Whether the person has widened the lists to every repository. */
   reach: { global: boolean };
+  folds: Folds;
   look: Look;
   tui: TUI;
   keybindings: KeybindingsManager;
@@ -51,7 +65,7 @@ export interface Shell {
   ask(popup: Popup): void;
   /** Leaves the popup, else the screen, else the panel. */
   back(): void;
-  /** Runs an action, closes the popup and shows the text returned. A failure is shown, and leaves the popup as it is. */
+  /** Runs an action, closes the popup and shows the report. A refusal is shown, and leaves the popup open. */
   change(work: () => Report): void;
   warn(text: string): void;
   explain(error: unknown): string;
@@ -70,6 +84,10 @@ export function act<Input extends TObject, Result>(
   return { text: action.text(result as Awaited<Result>, caller, input), result };
 }
 
+export const onKey = (key: KeyId, label: string, run: () => void): Offer => ({ keys: [key], label, run });
+
+export const rare = (offer: Offer): Offer => ({ ...offer, isRare: true });
+
 export const onConfirm = ({ keybindings }: Shell, label: string, run: () => void): Offer => ({
   keys: keybindings.getKeys("tui.select.confirm"),
   label,
@@ -82,5 +100,9 @@ export const onCancel = (shell: Shell, label: string, run = () => shell.back()):
   run,
 });
 
-export const actionFor = ({ look }: Shell, actions: readonly Offer[], data: string): Offer | undefined =>
-  actions.find(({ keys }) => keys.some((key) => look.host.tui.matchesKey(data, key)));
+export const offerFor = ({ look }: Shell, offers: readonly Offer[], data: string): Offer | undefined =>
+  offers.find(({ keys }) => keys.some((key) => look.host.tui.matchesKey(data, key)));
+
+const SHORT_NAMES: Record<string, string> = { escape: "esc", left: "←", right: "→" };
+
+export const keyName = ({ keys: [key] }: Offer): string => key?.replace(/\w+$/, (name) => SHORT_NAMES[name] ?? name) ?? "";

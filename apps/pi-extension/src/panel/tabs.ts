@@ -19,7 +19,7 @@ const PARKED: ListFilter = { status: "parked" };
 export const activeListing = (shell: Shell, project?: string): Listing =>
   todoListing(shell, {
     filter: { project },
-    scope: project === undefined ? undefined : label(project) || NO_PROJECT,
+    title: project === undefined ? undefined : label(project) || NO_PROJECT,
     empty: "Nothing is open. Add a todo here, or ask the model to remember one.",
   });
 

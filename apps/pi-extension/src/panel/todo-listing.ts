@@ -1,123 +1,129 @@
-import type { ListFilter } from "@pi-docket/backlog";
-import {
-  ageInDays,
-  ANY_PROJECT,
-  closedTime,
-  dayOf,
-  type Detail,
-  isFinished,
-  isOverdue,
-  localDay,
-  oneLine,
-  type Page,
-  shortAge,
-  type Todo,
-} from "@pi-docket/domain";
-import { orphanTest } from "@pi-docket/policy";
-import { label, remarks } from "@pi-docket/prompt";
+import type { BrowseFilter } from "@pi-docket/backlog";
+import { ANY_PROJECT, oneLine, type Page, plural, type Todo } from "@pi-docket/domain";
+import { entryFor } from "@pi-docket/prompt";
 import { DetailScreen } from "./detail-screen";
-import { type Listing, PAGE_SIZE, type Row } from "./listing";
-import type { Look } from "./look";
+import { Folds } from "./folds";
+import { type List, type Listing, PAGE_SIZE, type Row } from "./listing";
 import { menu } from "./popups";
-import { type Offer, onConfirm, type Shell } from "./shell";
-import { addAction, todoActions, undoAction } from "./todo-actions";
-import { fieldLines, markdownLines, titleLine } from "./todo-card";
-import { markOf, PRIORITY_COLORS, PROJECT_COLOR } from "./todo-style";
+import { Selection } from "./selection";
+import { type Offer, onConfirm, onKey, rare, type Report, type Shell } from "./shell";
+import { previewOf } from "./todo-card";
+import { addOffer, todoOffers, undoOffer } from "./todo-offers";
+import { todoPainter } from "./todo-row";
 
-const MAX_PROJECT_WIDTH = 14;
-/** A row drops its project, then its priority, then its date, to leave the title this much. */
-const MIN_TITLE_WIDTH = 30;
-/** More of the notes than a preview has room for. */
-const PREVIEW_CHARACTERS = 3000;
-
-/** Where a finished todo is kept, or else the date that matters most. */
-function whenOf(look: Look, todo: Todo, page: Page, now: Date): string {
-  const day = (date: string) => dayOf(date).replace(`${now.getFullYear()}-`, "");
-  if (page.archived.includes(todo.id)) return look.paint("dim", `[archived ${localDay(closedTime(todo))}]`);
-  if (isFinished(todo)) return look.paint("muted", `[live ${Math.max(0, ageInDays(closedTime(todo), now))}d]`);
-  if (isOverdue(todo, now)) return look.paint("error", "overdue");
-  if (todo.until) return look.paint("muted", `until ${day(todo.until)}`);
-  return todo.due ? look.paint("warning", `due ${day(todo.due)}`) : look.paint("dim", shortAge(todo.createdAt, now));
+/** Makes a list a question, whose answer is a todo. */
+export interface Picking {
+  takesSeveral?: boolean;
+  /** Runs the action, as for `Shell.change`. */
+  save(picked: readonly Todo[]): Report;
 }
 
-function actionsOn(shell: Shell, todo: Todo): Offer[] {
-  const view = () => shell.open(new DetailScreen(shell, todo.id));
-  const choices = (): Offer[] => [{ keys: ["v"], label: "View detail", run: view }, ...todoActions(shell, todo)];
-  return [
-    onConfirm(shell, "actions", () => shell.ask(menu(shell, oneLine(todo.title), choices()))),
-    { keys: ["right"], label: "detail", run: view },
+interface TodoList extends Pick<Listing, "title" | "empty"> {
+  filter?: BrowseFilter;
+  query?: "list" | "finished";
+  picking?: Picking;
+}
+
+/** Enter opens the menu for the selected todos, or else for the one at the cursor. */
+function openMenu(shell: Shell, todo: Todo, selected: readonly Todo[]): void {
+  const view = onKey("v", "View detail", () => shell.open(new DetailScreen(shell, todo.id)));
+  if (selected.length === 0) shell.ask(menu(shell, oneLine(todo.title), [view, ...todoOffers(shell, [todo])]));
+  else shell.ask(menu(shell, plural(selected.length, "selected todo"), todoOffers(shell, selected)));
+}
+
+/** → unfolds or opens the detail, and ← folds or goes up to the parent. */
+function arrowOffers(shell: Shell, list: List, todo: Todo, page: Page, folds: Folds): Offer[] {
+  const folding = (change: () => void) => () => {
+    change();
+    list.refresh();
+  };
+  const toggle = folding(() => folds.toggle(todo.id));
+  const isFoldable = page.foldable?.includes(todo.id);
+  const isFolded = isFoldable && folds.has(todo.id);
+  const offers = [
+    isFolded && onKey("right", "Unfold", toggle),
+    !isFolded && onKey("right", "Detail", () => shell.open(new DetailScreen(shell, todo.id))),
+    isFoldable && !isFolded && onKey("left", "Fold", toggle),
+    (isFolded || !isFoldable) &&
+      entryFor(page.depths, todo) &&
+      rare(onKey("left", "Go to the parent", () => list.refresh(todo.parent))),
+    page.foldable &&
+      rare(
+        onKey(
+          "shift+left",
+          "Fold all",
+          folding(() => folds.setAll(true)),
+        ),
+      ),
+    page.foldable &&
+      rare(
+        onKey(
+          "shift+right",
+          "Unfold all",
+          folding(() => folds.setAll(false)),
+        ),
+      ),
   ];
+  return offers.filter((offer) => typeof offer === "object");
 }
 
-function previewOf({ backlog, look, explain }: Shell, id: string): (width: number) => string[] {
-  let detail: Detail | undefined;
-  return (width) => {
-    try {
-      detail ??= backlog.detail(id);
-    } catch (error) {
-      return look.wrap(look.paint("error", explain(error)), width);
-    }
-    return [
-      ...look.wrap(titleLine(look, detail), width),
-      "",
-      ...fieldLines(look, detail, backlog.reader().now, width),
-      "",
-      ...markdownLines(look, detail.todo.notes.slice(0, PREVIEW_CHARACTERS), width),
-    ];
+export function todoListing(shell: Shell, { filter, query = "list", picking, ...rest }: TodoList): Listing {
+  const { look } = shell;
+  const fetch = (more: BrowseFilter) => shell.backlog[query]({ ...filter, ...shell.reach, limit: Infinity, ...more });
+  const selection = new Selection((isSelected) => {
+    const where = (todo: Todo) => isSelected(todo) && (filter?.where?.(todo) ?? true);
+    return fetch({ where }).todos;
+  });
+  let typed = "";
+  let folds = shell.folds;
+  const shown = (): BrowseFilter => ({ typed, isFolded: (id) => folds.has(id) });
+
+  function enterOffer(todo: Todo): Offer {
+    if (!picking) return onConfirm(shell, "Actions", () => openMenu(shell, todo, selection.todos()));
+    const picked = () => (selection.size > 0 ? selection.todos() : [todo]);
+    return onConfirm(shell, "Pick", () => shell.change(() => picking.save(picked())));
+  }
+
+  function selectOffers(list: List, todo: Todo): Offer[] {
+    if (picking && !picking.takesSeveral) return [];
+    const one = onKey("space", "Select", () => {
+      selection.toggle([todo]);
+      list.moveDown();
+    });
+    const all = onKey("ctrl+a", "Select all", () => selection.toggle(fetch(shown()).todos));
+    return [one, typed ? all : rare(all)];
+  }
+
+  function box({ id }: Todo): string {
+    if (selection.size === 0) return "";
+    return selection.has(id) ? look.paint("accent", "■ ") : look.paint("dim", "□ ");
+  }
+
+  function rowsOf(page: Page): Row[] {
+    const painter = todoPainter(shell, page, folds);
+    return page.todos.map((todo) => ({
+      key: todo.id,
+      draw: (width) => box(todo) + painter.draw(todo, width - look.width(box(todo))),
+      caption: () => painter.caption(todo),
+      offers: (list) => [enterOffer(todo), ...selectOffers(list, todo), ...arrowOffers(shell, list, todo, page, folds)],
+      preview: previewOf(shell, todo.id),
+    }));
+  }
+
+  const project = filter?.project === ANY_PROJECT ? undefined : filter?.project;
+  return {
+    ...rest,
+    placeholder: rest.title ? undefined : "Type to filter: words, #tag, @project, !high",
+    selection,
+    isQuestion: picking !== undefined,
+    offers: picking ? [] : [addOffer(shell, project), undoOffer(shell)],
+    load({ text, ...place }) {
+      // A new filter starts unfolded, so that it hides no match.
+      if (text !== typed) folds = text ? new Folds() : shell.folds;
+      typed = text;
+      const page = fetch({ ...shown(), ...place, limit: PAGE_SIZE });
+      const { total, position, elsewhere } = page;
+      return { rows: rowsOf(page), page: page.page, total, position, elsewhere };
+    },
   };
 }
-
-function todoRows(shell: Shell, page: Page): Row[] {
-  const { backlog, look } = shell;
-  const reader = backlog.reader();
-  const isOrphan = orphanTest(backlog.config(), reader.now);
-  const whens = page.todos.map((todo) => whenOf(look, todo, page, reader.now));
-  const whenWidth = look.widest(whens);
-  const priorityWidth = look.widest(page.todos.map((todo) => (isFinished(todo) ? "" : todo.priority)));
-  const projectWidth = Math.min(MAX_PROJECT_WIDTH, look.widest(page.todos.map(({ project }) => label(project))));
-
-  function draw(todo: Todo, when: string, width: number): string {
-    let room = width - 2;
-    const column = (text: string, size: number) => {
-      if (size === 0 || room - size - 2 < MIN_TITLE_WIDTH) return "";
-      room -= size + 2;
-      return `  ${look.fit(text, size)}`;
-    };
-    const date = column(look.alignRight(when, whenWidth), whenWidth);
-    const priority = column(look.paint(PRIORITY_COLORS[todo.priority], todo.priority), priorityWidth);
-    const project = column(look.paint(PROJECT_COLOR, label(todo.project)), projectWidth);
-    const signs = (todo.notes && look.paint("dim", " •")) + (isOrphan(todo) ? " ⌛" : "");
-    const title = look.paint(isFinished(todo) ? "muted" : "text", oneLine(todo.title));
-    const name = look.cut(todo.status === "in_progress" ? look.theme.bold(title) : title, room - look.width(signs));
-    return `${markOf(look, todo, page)} ${look.fit(name + signs, room)}${project}${priority}${date}`;
-  }
-
-  function caption(todo: Todo): string {
-    const untouched = isOrphan(todo) ? [`⌛ untouched for ${shortAge(todo.updatedAt, reader.now)}`] : [];
-    const alerts = [...remarks(todo, page, reader), ...untouched].map((text) => look.paint("warning", text));
-    const tags = look.paint("muted", todo.tags.map((tag) => `#${label(tag)}`).join(" "));
-    return [look.paint("muted", label(todo.id)), ...alerts, tags].filter(Boolean).join(look.paint("dim", " · "));
-  }
-
-  return page.todos.map((todo, index) => ({
-    key: todo.id,
-    draw: (width) => draw(todo, whens[index] ?? "", width),
-    caption: () => caption(todo),
-    actions: () => actionsOn(shell, todo),
-    preview: previewOf(shell, todo.id),
-  }));
-}
-
-interface TodoList extends Pick<Listing, "scope" | "empty"> {
-  filter?: ListFilter;
-  query?: "list" | "finished";
-}
-
-export const todoListing = (shell: Shell, { filter, query = "list", ...rest }: TodoList): Listing => ({
-  ...rest,
-  actions: [addAction(shell, filter?.project === ANY_PROJECT ? undefined : filter?.project), undoAction(shell)],
-  load(request) {
-    const page = shell.backlog[query]({ ...filter, ...shell.reach, ...request, limit: PAGE_SIZE });
-    return { rows: todoRows(shell, page), page: page.page, total: page.total, elsewhere: page.elsewhere };
-  },
-});
