@@ -1,18 +1,22 @@
 import { visibleWidth } from "@earendil-works/pi-tui";
 import { createColorPalette, parseAnsiSequences } from "ansi-sequence-parser";
 
-const [CELL_WIDTH, CELL_HEIGHT, BASELINE, MARGIN] = [8.4, 19, 14, 14];
+const CELL_WIDTH = 8.4;
+const CELL_HEIGHT = 19;
+const BASELINE = 14;
+const MARGIN = 14;
 const FONT = `font-family="ui-monospace,Menlo,'DejaVu Sans Mono',Consolas,monospace" font-size="14"`;
 const TERMINALS = {
   dark: { foreground: "#d6d8de", background: "#16181d" },
   light: { foreground: "#24272e", background: "#ffffff" },
 };
 
-/** Fonts leave gaps in box lines, so those are drawn: each from the middle of its cell. */
-const [HALF_WIDTH, HALF_HEIGHT] = [CELL_WIDTH / 2, CELL_HEIGHT / 2];
+const HALF_WIDTH = CELL_WIDTH / 2;
+const HALF_HEIGHT = CELL_HEIGHT / 2;
 const corner = (x, y) =>
   `m${x * HALF_WIDTH} 0q${-x * HALF_WIDTH} 0 ${-x * HALF_WIDTH} ${y * 5}v${y * (HALF_HEIGHT - 5)}`;
 const UPRIGHT = `m0 ${-HALF_HEIGHT}v${CELL_HEIGHT}`;
+/** Fonts leave gaps in box lines, so those are drawn: each from the middle of its cell. */
 const STROKES = {
   "│": UPRIGHT,
   "├": `h${HALF_WIDTH}h${-HALF_WIDTH}${UPRIGHT}`,
@@ -38,11 +42,11 @@ function drawWord(word, x, y, { color, attributes }) {
 }
 
 function styleOf({ foreground, background, decorations }, terminal) {
-  const colors = [
-    foreground ? palette.value(foreground) : terminal.foreground,
-    background && palette.value(background),
-  ];
-  const [color, fill] = decorations.has("reverse") ? [colors[1] ?? terminal.background, colors[0]] : colors;
+  const ink = foreground ? palette.value(foreground) : terminal.foreground;
+  const paper = background && palette.value(background);
+  const isReversed = decorations.has("reverse");
+  const color = isReversed ? (paper ?? terminal.background) : ink;
+  const fill = isReversed ? ink : paper;
   const attributes = Object.entries({
     bold: ' font-weight="bold"',
     italic: ' font-style="italic"',
@@ -57,11 +61,15 @@ function styleOf({ foreground, background, decorations }, terminal) {
 export function screenToSvg(screen, { columns, theme, firstRow = 0 }) {
   const terminal = TERMINALS[theme];
   const shapes = [];
-  let [column, row] = [0, -firstRow];
+  let column = 0;
+  let row = -firstRow;
   for (const token of parseAnsiSequences(screen.replace(/\n$/, ""))) {
     const style = styleOf(token, terminal);
     for (const [index, run] of token.value.split("\n").entries()) {
-      if (index > 0) [column, row] = [0, row + 1];
+      if (index > 0) {
+        column = 0;
+        row += 1;
+      }
       if (row < 0) continue;
       const left = (offset) => round(MARGIN + (column + offset) * CELL_WIDTH);
       const y = MARGIN + row * CELL_HEIGHT;

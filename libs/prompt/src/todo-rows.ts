@@ -24,7 +24,7 @@ export const idAndTitle = ({ id, title }: Todo): string => `[${label(id)}] ${one
 export const entryFor = <Value>(table: Record<string, Value>, { id }: Todo) =>
   Object.hasOwn(table, id) ? table[id] : undefined;
 
-const MARKS = { open: "○", in_progress: "⏵", blocked: "⊘", parked: "‖", done: "✓", cancelled: "✗" };
+export const MARKS = { open: "○", in_progress: "⏵", blocked: "⊘", parked: "‖", done: "✓", cancelled: "✗" };
 export type Standing = keyof typeof MARKS;
 
 /** What a person's list shows of a todo's status, and the sign for it. */

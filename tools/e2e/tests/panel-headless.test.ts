@@ -1,7 +1,6 @@
-import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { repository, ROOT, runDocket, runNode, runScript, scratch } from "../src";
+import { repository, ROOT, runDocket, runNode, runScript, scratch, writeTodos } from "../src";
 
 test("no line of the panel or a tool row is too wide, or drives the terminal, at 1 to 200 columns", async () => {
   const { code, stdout, stderr } = await runNode([join(ROOT, "tools/e2e/tests/panel-widths.js")], { dir: scratch() });
@@ -12,10 +11,13 @@ test("no line of the panel or a tool row is too wide, or drives the terminal, at
 /** Runs `steps` with the panel open on 500 live todos and an archive, and resolves to what they `report`. */
 async function drive(steps) {
   const dir = scratch();
-  const items = Array.from({ length: 501 }, (_, index) => `- [${index < 500 ? " " : "x"}] Task ${index + 1}`);
-  writeFileSync(join(dir, "list.md"), items.join("\n"));
-  await runDocket(["import", join(dir, "list.md")], { dir });
-  await runDocket(["prune", "--all"], { dir });
+  writeTodos(
+    dir,
+    Array.from({ length: 500 }, (_, index) => ({ title: `Task ${index + 1}` })),
+  );
+  writeTodos(dir, [{ title: "Task 501", status: "done" }], "todo-archive.json");
+  await runDocket(["projects"], { dir });
+  await runDocket(["edit", "td-9x0", "--tag", "seen"], { dir });
   const { stdout, stderr } = await runScript(
     `import fs from "node:fs";
     import { syncBuiltinESMExports } from "node:module";
@@ -42,7 +44,7 @@ async function drive(steps) {
 test("the archive is not read until a tab lists it", async () => {
   const [before, done, after] = await drive(`
     const back = "\\x1b[Z";
-    press("\\x1b[C", "\\x1b", "4", "\\t", back, back, back, back);
+    press("\\x1b[C", "\\x1b", "4", "\\t", back, back, back, back, back);
     report(hasReadArchive, press(back), hasReadArchive);`);
   expect([before, after]).toEqual([false, true]);
   expect(done).toContain("Task 501");
@@ -74,7 +76,7 @@ test("inside a repository the panel keeps to it and counts the rest, until Ctrl+
     { dir, cwd: ours },
   );
   const [scoped, widened] = JSON.parse(stdout);
-  expect(scoped).toMatch(/Active 1[^]*1 of 1 · 1 elsewhere[^]*Near[^]*all repositories/);
+  expect(scoped).toMatch(/Active 1[^]*1 of 1 · 1 elsewhere \(ctrl\+g\)[^]*Near/);
   expect(scoped).not.toContain("Far");
   expect(widened).toMatch(/Active 2[^]*Near[^]*Far/);
 });

@@ -1,5 +1,6 @@
 import { once } from "node:events";
-import { createWorld, FILE_STEPS, onCleanUp, readJson, runScript } from "../src";
+import { join } from "node:path";
+import { call, createWorld, FILE_STEPS, onCleanUp, readJson, repository, runScript } from "../src";
 
 /** The panel in a terminal, on an epic with parts and three other todos. */
 async function start() {
@@ -105,6 +106,35 @@ test("the filter finds a project and a priority, and takes a space between words
   await press("Escape");
   type("api debt");
   expect(await waitFor(/api debt +1 of 1 [^]*Flags/)).not.toContain("selected");
+});
+
+test("an agent appears with its branch, todo and step, moves on, and leaves its steps with the todo", async () => {
+  const { sandbox, model, startPi, press, waitFor, stored } = await start();
+  await press("BTab", "BTab", "BTab");
+  await waitFor(/1 live agent[^]*this session/);
+  const cwd = repository(join(sandbox.root, "site"), { branch: "fix-login" });
+  const agent = await startPi({ cwd });
+  const steps = [{ title: "Outline", status: "in_progress" }, { title: "Write" }];
+  model.push(
+    call("todo", { action: "start", id: stored("Guide").id }),
+    call("plan", { action: "write", steps }),
+    "Go on?",
+  );
+  await agent.prompt("go");
+  await waitFor(/Agents 2[^]*pi@fix-login +site · branch fix-login.*\n.*⏵ Guide.*\n.*0\/2 steps · Outline/);
+
+  const progress = [
+    { id: "1", status: "done", evidence: "outline.md has five headings" },
+    { id: "2", status: "in_progress" },
+  ];
+  model.push(call("plan", { action: "update", steps: progress }), "Go on?");
+  await agent.prompt("yes");
+  await waitFor("1/2 steps · Write");
+  await press("Home", "Enter");
+  const detail = await waitFor(/steps +1\/2 done.*\n.*✓ Outline · outline.md has five.*\n.*⏵ Write/);
+  expect(detail).toMatch(/branch +fix-login[^]*worktree +\S*site/);
+  await agent.stop();
+  expect(await waitFor("Agents 1")).toContain("✓ Outline");
 });
 
 test("while another process holds the lock, the panel answers, and Escape ends its wait", async () => {

@@ -31,7 +31,7 @@ const END = "\x1b[F";
 const tour = (pasted) => [
   ...["?", ESCAPE, " ", " ", ENTER, "b", "a", ESCAPE, ENTER, "t", ESCAPE, ESCAPE, "\x1b[H"],
   ...[ENTER, "e", ESCAPE, ENTER, "n", ESCAPE, RIGHT, END, "p", ESCAPE, `\x1b[200~${pasted}x\x1b[201~`],
-  ...[TAB, TAB, RIGHT, TAB, END, ENTER, TAB, ENTER, "r", ESCAPE, TAB, ENTER, "x", ENTER],
+  ...[TAB, TAB, RIGHT, TAB, END, ENTER, TAB, TAB, ENTER, "r", ESCAPE, TAB, ENTER, "x", ENTER],
 ];
 
 let checked = 0;

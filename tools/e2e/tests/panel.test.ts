@@ -34,6 +34,7 @@ test.each(["fullscreen", "regular"])("a round of triage in %s mode", async (mode
     "Nothing is parked",
     "Nothing is done",
     "0 archived",
+    "this session",
     /api +2 open/,
     "defaultAgeDays",
     TITLES[0],
@@ -53,7 +54,7 @@ test.each(["fullscreen", "regular"])("a round of triage in %s mode", async (mode
   await waitFor("· notes");
   expect((await json("show", ids[1])).notes).toBe("Use **backoff**\nthen give up");
   await press("Right");
-  await waitFor(/Use backoff[^]*History[^]*notes by the user/);
+  await waitFor(/Use backoff[^]*History[^]*notes added by the user/);
 
   await press("c");
   await waitFor(/status +done/);

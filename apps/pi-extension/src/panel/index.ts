@@ -7,10 +7,21 @@ import { Look } from "./look";
 import { Panel } from "./panel";
 
 /** Shows the panel until the person leaves it. As an overlay, it keeps its height however tall the widgets are. */
-export async function openPanel(host: Host, { ui }: ExtensionContext, terminal: Terminal): Promise<void> {
+export async function openPanel(
+  host: Host,
+  { ui, sessionManager }: ExtensionContext,
+  terminal: Terminal,
+): Promise<void> {
   const chosen = await ui.custom<Todo | undefined>(
     (tui, theme, keybindings, close) =>
-      new Panel({ caller: callerAt(terminal), look: new Look(host, theme), tui, keybindings, close }),
+      new Panel({
+        caller: callerAt(terminal),
+        session: sessionManager.getSessionId(),
+        look: new Look(host, theme),
+        tui,
+        keybindings,
+        close,
+      }),
     { overlay: true, overlayOptions: { anchor: "bottom-left", width: "100%" } },
   );
   if (chosen)

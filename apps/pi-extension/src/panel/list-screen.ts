@@ -75,7 +75,7 @@ export class ListScreen implements Screen, List {
     const counts = look.dotted([
       selection && selection.size > 0 && look.paint("accent", `${selection.size} selected`),
       look.paint("muted", this.summary ?? (total > 0 ? `${index + 1} of ${total}` : "")),
-      this.elsewhere > 0 && look.paint("muted", `${this.elsewhere} elsewhere`),
+      this.elsewhere > 0 && look.paint("muted", `${this.elsewhere} elsewhere (ctrl+g)`),
     ]);
     const place = look.cut(counts, Math.max(half, width - look.width(lead) - MIN_FILTER_WIDTH));
     const [field] = this.filter.render(Math.max(4, width - look.width(lead + place) - 3));

@@ -13,6 +13,8 @@ export interface List {
 export interface Row {
   /** Tells the row from the others, across refreshes. */
   key: string;
+  /** What `pageOfRows` filters it by, when that is not its key. */
+  text?: string;
   draw(width: number): string;
   caption?(): string;
   /** The first is also what a click on the row at the cursor does. */
@@ -53,10 +55,10 @@ export interface Listing {
   load(request: PageRequest): RowPage;
 }
 
-/** A page of rows that are all at hand, filtered by their keys unless `textOf` gives more. */
-export function pageOfRows(all: readonly Row[], request: PageRequest, textOf = (row: Row) => row.key): RowPage {
+/** A page of rows that are all at hand. */
+export function pageOfRows(all: readonly Row[], request: PageRequest): RowPage {
   const words = fold(request.text).split(/\s+/);
-  const rows = all.filter((row) => words.every((word) => fold(textOf(row)).includes(word)));
+  const rows = all.filter(({ key, text = key }) => words.every((word) => fold(text).includes(word)));
   const index = rows.findIndex(({ key }) => key === request.around);
   const position = index < 0 ? undefined : index;
   const page = position === undefined ? request.page : pageOf(position);

@@ -7,14 +7,14 @@ import { ListScreen } from "./list-screen";
 import { clamp } from "./look";
 import { menu } from "./popups";
 import { type Offer, offerFor, onCancel, onKey, type Report, type Popup, type Screen, type Shell } from "./shell";
-import { activeListing, tabCounts, TABS } from "./tabs";
+import { activeListing, agentsOf, tabCounts, TABS } from "./tabs";
 
 const POLL_MS = 400;
 const MAX_MESSAGE = 1000;
 /** A smaller terminal gets the top left of a panel of this size. */
 const SMALLEST = { width: 24, height: 8 };
 
-interface PanelOptions extends Pick<Shell, "caller" | "look" | "tui" | "keybindings"> {
+interface PanelOptions extends Pick<Shell, "caller" | "session" | "look" | "tui" | "keybindings"> {
   /** Called once, with the todo to work on if the person chose one. */
   close(todo?: Todo): void;
 }
@@ -225,10 +225,11 @@ export class Panel implements Component, Focusable {
     else this.options.close();
   }
 
-  /** Ages and claims change with the clock as well as with the store. */
+  /** A text that differs whenever the panel may have something new to show. Ages change by the minute. */
   private moment(): string {
     const { backlog } = this.shell;
-    return `${backlog.revision()} ${backlog.reader().now.getMinutes()} ${syncRemark(backlog)}`;
+    const agents = agentsOf(this.shell).map(({ actor, branch, plan }) => [actor, branch, plan]);
+    return JSON.stringify([backlog.revision(), backlog.reader().now.getMinutes(), syncRemark(backlog), agents]);
   }
 
   private catchUp(): void {

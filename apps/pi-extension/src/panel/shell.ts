@@ -56,6 +56,8 @@ export interface Shell {
   caller: Caller;
   /** Whether the person has widened the lists to every repository. */
   reach: { global: boolean };
+  /** The id of the pi session that shows the panel. */
+  session: string;
   folds: Folds;
   look: Look;
   tui: TUI;
@@ -105,4 +107,5 @@ export const offerFor = ({ look }: Shell, offers: readonly Offer[], data: string
 
 const SHORT_NAMES: Record<string, string> = { escape: "esc", left: "←", right: "→" };
 
-export const keyName = ({ keys: [key] }: Offer): string => key?.replace(/\w+$/, (name) => SHORT_NAMES[name] ?? name) ?? "";
+export const keyName = ({ keys: [key] }: Offer): string =>
+  key?.replace(/\w+$/, (name) => SHORT_NAMES[name] ?? name) ?? "";

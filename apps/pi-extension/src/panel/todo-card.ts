@@ -10,13 +10,15 @@ import {
   localTime,
   oneLine,
   printable,
+  progressOf,
   someLines,
   type Todo,
+  type WorkSoFar,
 } from "@pi-docket/domain";
 import { changeSummary, detailFields, entryFor, label } from "@pi-docket/prompt";
 import { clamp, type Look } from "./look";
 import type { Shell } from "./shell";
-import { markOf, PRIORITY_COLORS, PROJECT_COLOR } from "./todo-style";
+import { markFor, markOf, PRIORITY_COLORS, PROJECT_COLOR } from "./todo-style";
 
 const NAME_WIDTH = 12;
 const MAX_RELATED = 20;
@@ -42,7 +44,17 @@ export function readCard({ backlog }: Shell, id: string): Detail {
   return { ...detail, parts, blocked: { ...blocked, ...detail.blocked } };
 }
 
-/** The lines of the fields that name other todos, by the field's label. */
+/** Of a long plan, the steps around the first that is unfinished. */
+function stepLines(look: Look, { steps }: WorkSoFar, width: number): string[] {
+  const { done, total } = progressOf(steps);
+  const first = clamp(steps.findIndex((step) => !isFinished(step)) - 2, 0, steps.length - MAX_RELATED);
+  const lines = someLines(steps.slice(first), MAX_RELATED, ({ status, title, evidence = "" }) =>
+    look.cut(look.dotted([`${markFor(look, status)} ${oneLine(title)}`, look.paint("dim", oneLine(evidence))]), width),
+  );
+  return [`${done}/${total} done`, ...(first > 0 ? [look.paint("dim", `${first} earlier`)] : []), ...lines];
+}
+
+/** The lines of the fields that list todos or steps, by the field's label. */
 function relatedLines(look: Look, detail: Detail, width: number): Record<string, string[] | undefined> {
   const { todo, parent, blockers, blocks, parts } = detail;
   function line(other: Todo): string {
@@ -58,6 +70,7 @@ function relatedLines(look: Look, detail: Detail, width: number): Record<string,
     "part of": parent && [line(parent)],
     "blocked by": [...lines(blockers), ...(archived.length > 0 ? [`${listSome(archived, 3, label)} (finished)`] : [])],
     blocks: lines(blocks),
+    steps: detail.work && stepLines(look, detail.work, width),
     parts: progress && [`${progress.done}/${progress.total} done`, ...lines(parts)],
   };
 }
