@@ -1,6 +1,18 @@
-import { CLI } from "@pi-docket/e2e";
-import { makeStore } from "./data.js";
-import { count, docket, medians, node, printRatios, run, timed, usageProbe } from "./measure.js";
+import { setTimeout } from "node:timers/promises";
+import { bareRemote, CLI } from "@pi-docket/e2e";
+import { checkoutFor, makeStore } from "./data.js";
+import {
+  count,
+  docket,
+  medians,
+  node,
+  printRatios,
+  printTable,
+  ratioCells,
+  run,
+  timed,
+  usageProbe,
+} from "./measure.js";
 
 /** Each gives a verb's arguments for a store. */
 export const EVERYDAY = {
@@ -8,7 +20,7 @@ export const EVERYDAY = {
   ready: () => ["ready"],
   search: () => ["search", "flaky", "login"],
   show: ({ pick }) => ["show", pick()],
-  add: () => ["add", "Check the new retry limit", "--project", "fix-service"],
+  add: () => ["add", `Check retry limit ${Math.random()}`],
   edit: ({ pick }) => ["edit", pick().slice(3, 10), "--priority", "high"],
   note: ({ pick }) => ["note", pick(), "Tried again"],
   done: ({ pick }) => ["done", pick()],
@@ -16,39 +28,63 @@ export const EVERYDAY = {
   context: () => ["context"],
 };
 
-export const verbTrials = (verbs, store) =>
+const CHANGING = ["add", "edit", "note", "done", "next"];
+
+export const verbTrials = (verbs, store, program) =>
   Object.fromEntries(
     Object.entries(verbs).map(([name, argsFor]) => [
       name,
       timed(
-        (args) => docket(store.dir, args),
+        (args) => docket(store.dir, args, { cwd: store.cwd, program }),
         () => argsFor(store),
       ),
     ]),
   );
 
-/** A store that Docket has written to before, as any that is in use. */
-export function usedStore(live, archived) {
-  const store = makeStore(live, archived);
-  docket(store.dir, ["edit", store.pick(), "--priority", "low"]);
-  return store;
+/** A store that Docket has written to before, as any that is in use, and a repository to work in. */
+export function usedStore(live, archived, options) {
+  const store = makeStore(live, archived, undefined, options);
+  const cwd = checkoutFor(store.dir);
+  docket(store.dir, ["edit", store.pick(), "--priority", "low"], { cwd });
+  return { ...store, cwd };
+}
+
+/** The trials with sync on. Each waits, untimed, for the background sync that it may have started. */
+function syncedTrials(size) {
+  const store = usedStore(size);
+  docket(store.dir, ["sync", "init", bareRemote()]);
+  const settling = ([name, trial]) => [
+    `synced ${name}`,
+    async () => {
+      const time = trial();
+      if (CHANGING.includes(name)) await setTimeout(size > 1000 ? 700 : 400);
+      return time;
+    },
+  ];
+  return Object.fromEntries(Object.entries(verbTrials(EVERYDAY, store)).map(settling));
 }
 
 export async function cli() {
-  const rows = [];
   for (const [size, goal] of [
-    [1000, 1.8],
+    [1000, 1.2],
     [10_000, 3],
   ]) {
-    const { bare, ...times } = await medians(
-      { bare: timed(() => node(["-e", "0"])), ...verbTrials(EVERYDAY, usedStore(size)) },
-      15,
-    );
-    rows.push(...Object.entries(times).map(([name, time]) => [`${name}, ${count(size)} live`, time, bare, goal]));
+    const bare = timed(() => node(["-e", "0"]));
+    const times = await medians({ bare, ...verbTrials(EVERYDAY, usedStore(size)) }, 21);
+    const synced = await medians({ bare, ...syncedTrials(size) }, 7);
+    const rows = Object.keys(EVERYDAY).map((name) => [
+      name,
+      times[name],
+      times.bare,
+      ...ratioCells(times[name] / times.bare, goal),
+      synced[`synced ${name}`] / synced.bare,
+    ]);
+    const head = ["Verb", "Docket", "Baseline", "Ratio", "Goal", "Ratio with sync on"];
+    printTable(`CLI with ${count(size)} live, beside \`node -e 0\` (ms)`, head, rows);
   }
-  printRatios("CLI, beside `node -e 0` (ms)", rows);
 
-  const [store, probe] = [usedStore(10_000), usageProbe()];
+  const store = usedStore(10_000);
+  const probe = usageProbe();
   const peak = (argsFor) => () => {
     // Through a shell that forks, since a process starts with the peak of the one that it replaces.
     run("sh", ["-c", '"$@"; exit', "sh", process.execPath, ...argsFor()], {

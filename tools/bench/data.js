@@ -1,4 +1,6 @@
-import { scratch, writeTodos } from "@pi-docket/e2e";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { repository, scratch, writeTodos } from "@pi-docket/e2e";
 
 const DAY = 86_400_000;
 const WORDS =
@@ -11,11 +13,14 @@ const PROJECTS = Array.from({ length: 24 }, (_, index) => `${WORDS[index]}-servi
 /** A seeded source of numbers below `limit`. Set BENCH_SEED for other data. */
 function numbers(seed) {
   let state = seed + Number(process.env.BENCH_SEED ?? 0);
-  return (limit) => Math.floor(((state = (Math.imul(state, 1_664_525) + 1_013_904_223) >>> 0) / 2 ** 32) * limit);
+  return (limit) => {
+    state = (Math.imul(state, 1_664_525) + 1_013_904_223) >>> 0;
+    return Math.floor((state / 2 ** 32) * limit);
+  };
 }
 
 /** Todos with varied text in several scripts. Live ones are recent enough that a start has no housekeeping to do. */
-function makeTodos(count, { archived = false } = {}) {
+function makeTodos(count, { archived = false, blockers = true } = {}) {
   const below = numbers(count + Number(archived));
   const oneOf = (list) => list[below(list.length)];
   const words = (length) => Array.from({ length }, () => oneOf(WORDS)).join(" ");
@@ -23,7 +28,7 @@ function makeTodos(count, { archived = false } = {}) {
     { length: count },
     () => `td-${Array.from({ length: 8 }, () => oneOf("0123456789abcdefghjkmnpqrstvwxyz")).join("")}`,
   );
-  return ids.map((id, index) => {
+  const todos = ids.map((id, index) => {
     const status = oneOf(
       archived
         ? ["done", "done", "cancelled"]
@@ -41,17 +46,44 @@ function makeTodos(count, { archived = false } = {}) {
       createdAt: at,
       updatedAt: at,
       closedAt: ["done", "cancelled"].includes(status) ? at : null,
-      ...(index > 0 && below(20) === 0 && { blockedBy: [ids[below(index)]] }),
+      ...(index > 0 && below(20) === 0 && blockers && { blockedBy: [ids[below(index)]] }),
       ...(below(20) === 0 && { due: new Date(Date.now() + (below(30) - 5) * DAY).toISOString() }),
     };
   });
+  return archived ? todos : withParts(todos);
 }
 
-/** A store as another program left it. `pick` gives the ids of open todos that nothing blocks, in turn. */
-export function makeStore(live, archived = 0, dir = scratch()) {
-  const todos = writeTodos(dir, makeTodos(live));
+/** One todo in 50 has the next five as its parts. */
+function withParts(todos) {
+  return todos.map((todo, index) => {
+    const parent = todos[index - (index % 50)];
+    const isPart = todo !== parent && index % 50 <= 5 && parent.status === "open" && !todo.blockedBy;
+    return isPart ? { ...todo, parent: parent.id, project: parent.project } : todo;
+  });
+}
+
+/** Ties half of the projects to repositories, and gives a checkout of the first. */
+export function checkoutFor(dir) {
+  const at = new Date().toISOString();
+  const projects = PROJECTS.slice(0, PROJECTS.length / 2).map((name) => ({
+    name,
+    maxOpen: null,
+    createdAt: at,
+    updatedAt: at,
+    repositories: [`example.com/acme/${name}`],
+  }));
+  writeFileSync(join(dir, "projects.json"), JSON.stringify({ version: 1, updatedAt: at, projects }));
+  return repository(join(scratch(), PROJECTS[0]), { origin: `https://example.com/acme/${PROJECTS[0]}.git` });
+}
+
+/** A store as another program left it. `pick` gives the ids of open todos that have no links, in turn. */
+export function makeStore(live, archived = 0, dir = scratch(), options = {}) {
+  const todos = writeTodos(dir, makeTodos(live, options));
   if (archived) writeTodos(dir, makeTodos(archived, { archived: true }), "todo-archive.json");
-  const free = todos.filter(({ status, blockedBy }) => status === "open" && !blockedBy);
+  const parents = new Set(todos.map(({ parent }) => parent));
+  const free = todos.filter(
+    ({ id, status, blockedBy, parent }) => status === "open" && !blockedBy && !parent && !parents.has(id),
+  );
   let turn = 0;
   return { dir, todos, project: free[0].project, pick: () => free[(turn++ * 7919) % free.length].id };
 }

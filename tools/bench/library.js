@@ -40,7 +40,10 @@ async function writes(size) {
     };
   };
   const trial = (name) => () => {
-    if (name === "add" && left-- === 0) [trials, left] = [renew(), rounds];
+    if (name === "add" && left-- === 0) {
+      trials = renew();
+      left = rounds;
+    }
     return trials[name]();
   };
   return medians({ add: trial("add"), update: trial("update"), floor: trial("floor") }, size > 1000 ? 100 : 500);

@@ -36,7 +36,11 @@ export function run(program, args, { env, ...options } = {}) {
 }
 
 export const node = (args, env) => run(process.execPath, args, { env });
-export const docket = (dir, args) => node([CLI, ...args], { TODO_DIR: dir });
+export const docket = (dir, args, { cwd = "/", program = process.execPath } = {}) =>
+  run(program, [CLI, ...args], { cwd, env: { TODO_DIR: dir } });
+
+/** The Node that `npm run bench` was started with, which may be older than the one that pi needs. */
+export const SYSTEM_NODE = process.env.DOCKET_SYSTEM_NODE ?? process.execPath;
 
 /** `env` makes a Node process leave its resource usage for `read`. */
 export function usageProbe() {
@@ -58,18 +62,14 @@ export function printTable(title, head, rows) {
   console.log([`\n### ${title}\n`, line(head), line(head.map(() => "---")), ...rows.map(line)].join("\n"));
 }
 
+export const ratioCells = (ratio, goal) => [ratio, `≤ ${goal}${ratio > goal ? " **missed**" : ""}`];
+
 /** Rows of [work, measured, baseline, goal]. */
 export const printRatios = (title, rows) =>
   printTable(
     title,
     ["Work", "Docket", "Baseline", "Ratio", "Goal"],
-    rows.map(([work, value, baseline, goal]) => [
-      work,
-      value,
-      baseline,
-      value / baseline,
-      `≤ ${goal}${value / baseline > goal ? " **missed**" : ""}`,
-    ]),
+    rows.map(([work, value, baseline, goal]) => [work, value, baseline, ...ratioCells(value / baseline, goal)]),
   );
 
 /** One row for each name in the results, and one column for each size. */

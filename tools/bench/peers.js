@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT, scratch } from "@pi-docket/e2e";
 import { EVERYDAY, usedStore, verbTrials } from "./cli.js";
-import { count, medians, node, printTable, run, timed } from "./measure.js";
+import { medians, printRatios, printTable, run, SYSTEM_NODE, timed } from "./measure.js";
 
 /** Where docs/performance.md has the reader install the peers that come from npm. */
 export function peerPath(name) {
@@ -41,11 +41,19 @@ function taskwarrior(todos) {
   const task = (args, input) =>
     run("task", args, { env: { HOME: dir, TASKDATA: dir, TASKRC: join(dir, "rc"), LANG: "C.UTF-8" }, input });
   task(["import", "-"], JSON.stringify(todos.map(asTask)));
+  const open = todos.filter(({ status, blockedBy }) => status === "open" && !blockedBy);
+  const pick = () => uuidOf(open.pop().id);
   return {
-    list: () => task(["next", "limit:20"]),
-    show: () => task(["7", "info"]),
+    list: () => task(["list", "limit:20"]),
+    ready: () => task(["ready", "limit:20"]),
+    search: () => task(["/flaky/", "/login/", "all", "limit:20"]),
+    show: () => task([pick(), "info"]),
     add: () => task(["add", "Check the new retry limit"]),
-    edit: () => task(["7", "modify", `project:p${Date.now()}`]),
+    edit: () => task([pick(), "modify", "project:other"]),
+    note: () => task([pick(), "annotate", "Tried again"]),
+    done: () => task([pick(), "done"]),
+    next: () => task(["ready", "limit:1"]) + task([pick(), "start"]),
+    context: () => task(["next", "limit:10"]),
   };
 }
 
@@ -82,19 +90,48 @@ function backlogMd(todos) {
   };
 }
 
-export async function peers() {
-  const rows = [];
-  for (const size of [1000, 10_000]) {
-    const store = usedStore(size);
-    const [ours, ...others] = [verbTrials(EVERYDAY, store), taskwarrior(store.todos), backlogMd(store.todos)];
-    for (const verb of ["list", "show", "add", "edit"]) {
-      const trials = [
-        timed(() => node(["-e", "0"])),
-        ours[verb],
-        ...others.map((peer) => (peer ? timed(peer[verb]) : () => "not installed")),
-      ];
-      rows.push([`${verb}, ${count(size)} live`, ...Object.values(await medians({ ...trials }, 5))]);
-    }
+/** The median of each of `verbs`, for Docket on the system's Node and for a peer. */
+async function beside(peer, store, verbs, rounds) {
+  const ours = verbTrials(EVERYDAY, store, SYSTEM_NODE);
+  const results = {};
+  for (const verb of verbs) results[verb] = await medians({ docket: ours[verb], peer: timed(peer[verb]) }, rounds);
+  return results;
+}
+
+async function besideTaskwarrior(version) {
+  const verbs = Object.keys(EVERYDAY);
+  const cases = [];
+  for (const [size, blockers] of [
+    [10_000, true],
+    [10_000, false],
+    [1000, true],
+  ]) {
+    const store = usedStore(size, 0, { blockers });
+    const peer = taskwarrior(store.todos);
+    if (!peer) return;
+    cases.push(await beside(peer, store, verbs, 7));
   }
-  printTable("CLI, beside the peers (ms)", ["Work", "`node -e 0`", "Docket", "Taskwarrior", "Backlog.md"], rows);
+  const row = (verb) => {
+    const [large, unblocked, small] = cases.map((results) => results[verb]);
+    const ratio = ({ docket, peer }) => docket / peer;
+    return [verb, large.docket, large.peer, ratio(large), unblocked.peer, ratio(unblocked), ratio(small)];
+  };
+  const head = ["Verb", "Docket", "Taskwarrior", "Ratio", "Taskwarrior, no blockers", "Ratio", "Ratio at 1,000 live"];
+  printTable(`CLI on Node ${version} with 10,000 live, beside Taskwarrior (ms; goal ≤ 0.5)`, head, verbs.map(row));
+}
+
+async function besideBacklogMd(version) {
+  const store = usedStore(1000);
+  const peer = backlogMd(store.todos);
+  if (!peer) return;
+  const results = Object.entries(await beside(peer, store, Object.keys(peer), 5));
+  const rows = results.map(([verb, times]) => [verb, times.docket, times.peer, 0.5]);
+  printRatios(`CLI on Node ${version} with 1,000 live, beside Backlog.md (ms)`, rows);
+}
+
+/** A peer that is not installed is left out. */
+export async function peers() {
+  const version = run(SYSTEM_NODE, ["-p", "process.versions.node"]).trim();
+  await besideTaskwarrior(version);
+  await besideBacklogMd(version);
 }

@@ -23,10 +23,22 @@ function preparing({ dir, project }) {
   let names = [project, "renamed-service"];
   return {
     fresh,
-    archived: () => (backlog.addMany([{ title: "Old", status: "done" }]), backlog.clear().at(-1).id),
-    rename: () => (names = names.toReversed()).toReversed(),
+    archived() {
+      const id = fresh({ status: "done" });
+      backlog.clear();
+      return id;
+    },
+    rename() {
+      names = names.toReversed();
+      return names.toReversed();
+    },
   };
 }
+
+const after = (prepare, args) => () => {
+  prepare();
+  return args;
+};
 
 function verbsFor(store) {
   const { fresh, archived, rename } = preparing(store);
@@ -37,12 +49,16 @@ function verbsFor(store) {
     start: () => ["start", fresh()],
     park: () => ["park", fresh()],
     rm: () => ["rm", fresh()],
-    undo: () => (fresh(), ["undo"]),
+    "add --parent": () => ["add", "A part", "--parent", fresh()],
+    "add --due 'jan 15'": () => ["add", "Dated", "--due", "jan 15"],
+    undo: after(fresh, ["undo"]),
     restore: () => ["restore", archived()],
-    prune: () => (fresh({ status: "done" }), ["prune", "--all"]),
-    clean: () => (fresh({ status: "done" }), ["clean"]),
+    prune: after(() => fresh({ status: "done" }), ["prune", "--all"]),
+    clean: after(() => fresh({ status: "done" }), ["clean"]),
     "projects rename": () => ["projects", "rename", ...rename()],
     ...bare(
+      "list --global",
+      "agents",
       "all",
       "finished",
       "archive",
@@ -107,7 +123,12 @@ function actionsFor(world) {
     restore: () => ({ action: "restore", id: archived() }),
     health: () => ({ action: "health" }),
     projects: () => ({ action: "projects" }),
-    project_rename: () => (([oldName, newName]) => ({ action: "project_rename", oldName, newName }))(rename()),
+    "add, ten ordered parts": () => ({ action: "add", title: "Epic", items: [..."abcdefghij"], ordered: true }),
+    history: () => ({ action: "history" }),
+    project_rename() {
+      const [oldName, newName] = rename();
+      return { action: "project_rename", oldName, newName };
+    },
   };
 }
 
@@ -121,7 +142,8 @@ export async function tool() {
 }
 
 export async function plan() {
-  const [sizes, results] = [[50, 250, 2000], []];
+  const sizes = [50, 250, 2000];
+  const results = [];
   for (const size of sizes) {
     const chain = Array.from({ length: size }, (_, id) => ({
       id: `s${id}`,
