@@ -11,6 +11,7 @@ import {
   matchPrefix,
   oneLine,
   openBlockers,
+  ownerName,
   partsOf,
   progressOf,
   quoted,
@@ -117,7 +118,8 @@ export function annotate(
       continue;
     }
     const actor = view.holderOf(todo);
-    if (actor) annotations.holders[todo.id] = nameWithin(scope, view, { actor, name: todo.ownerName }, todo);
+    const name = actor && todo.ownerName && ownerName(todo);
+    if (actor) annotations.holders[todo.id] = nameWithin(scope, view, { actor, name }, todo);
     const blockers = openBlockers(todo, graph);
     if (blockers.length > 0) annotations.blocked[todo.id] = blockers;
     const ancestor = waitingAncestor(todo, graph);

@@ -1,17 +1,17 @@
 // One round with one remote: fetch, take in, send. A push that comes second fetches again and repeats.
 import { setTimeout as pause } from "node:timers/promises";
-import { byteLength, explain, groupBy, plural, TodoError } from "@pi-docket/domain";
-import { assertFits, sizesOf } from "./branch";
+import { explain, TodoError } from "@pi-docket/domain";
+import { sizesOf } from "./branch";
 import type { Connection } from "./connection";
-import { isTombstone, MANIFEST, type Page, pageText, pathFor } from "./format";
+import { isTombstone } from "./format";
 import { MirrorError } from "./mirror";
-import { type Parcel, receive, resumeReceiving } from "./receive";
-import { lineFor } from "./route";
+import { receive, resumeReceiving } from "./receive";
+import { send } from "./send";
 
 const MAX_PUSHES = 25;
 const MAX_COMMITS = 100;
-const LARGE = 1000;
-const NO_PAGE: Page = { lines: new Map(), rejects: [] };
+/** From this size on, a first merge takes long enough to be announced. */
+const LARGE_BYTES = 1 << 20;
 
 /** How git says that another push was under way. */
 const IS_RACE = /stale info|cannot lock ref|failed to (update|lock)|incorrect old value/;
@@ -33,54 +33,14 @@ async function fetch({ mirror, reader, progress, machine }: Connection): Promise
   return tip;
 }
 
-function filesOf({ onto, items, route }: Parcel, machine: string): Map<string, string> {
-  const files = new Map<string, string>();
-  for (const [path, group] of groupBy(items, ({ id }) => [pathFor(id)])) {
-    const lines = new Map(group.map((item) => [item.id, lineFor(item, route, machine)]));
-    files.set(path, pageText(onto.pages.get(path) ?? NO_PAGE, lines));
-  }
-  return files;
+async function announceMerge({ reader, options }: Connection, tip: string | undefined): Promise<void> {
+  const bytes = [...sizesOf(await reader.list(tip)).values()].reduce((sum, size) => sum + size, 0);
+  if (bytes >= LARGE_BYTES) options.onProgress?.(`Merging ${Math.round(bytes / LARGE_BYTES)} MB of todos…`);
 }
 
-/** Commits the parcel and pushes it. Returns the remote's refusal, if there is one. */
-async function send(connection: Connection, parcel: Parcel, isRoot: boolean): Promise<string | undefined> {
-  const { mirror, reader, progress, machine, remote, context } = connection;
-  const { onto, items } = parcel;
-  if (items.length >= LARGE) connection.options.onProgress?.(`Sending ${plural(items.length, "todo")}…`);
-  // The step is random, so that no two commits are the same, even from two clones of one disk.
-  const number = (progress.pushes[machine] ?? 0) + 1 + Math.floor(Math.random() * 1e6);
-  const pushes = { ...progress.pushes, [machine]: number };
-  const files = filesOf(parcel, machine).set(MANIFEST, `${JSON.stringify({ ...parcel.manifest, pushes }, null, 2)}\n`);
-  const sizes = sizesOf(await reader.list(onto.commit));
-  for (const [path, text] of files) sizes.set(path, byteLength(text));
-  assertFits(sizes);
-
-  const message = `Sync ${plural(items.length, "todo")} from ${machine}\n`;
-  const { author } = remote;
-  const commit = await mirror.commit({ parent: onto.commit, isRoot, author, at: context.clock(), message, files });
-  const destroys = items.some(isTombstone);
-  const then = {
-    base: commit,
-    cursor: progress.cursor,
-    owed: [],
-    tombstones: [],
-    mirrorHasDestroyed: progress.mirrorHasDestroyed || destroys,
-    historyHasDestroyed: !isRoot && (progress.historyHasDestroyed || destroys),
-  };
-  connection.save({ pushes, commits: progress.commits + 1, sending: { number, then } });
-  const refusal = await mirror.push(commit, onto.commit);
-  if (refusal) return refusal;
-  Object.assign(progress, then, { sending: undefined });
-  connection.sent += items.length;
-  if (destroys && !isRoot) progress.news.push(HISTORY_REMAINS);
-  return undefined;
-}
-
-export const HISTORY_REMAINS =
-  "The remote refused a rewritten history. The destroyed todos go from every machine, but their text remains in the branch's earlier commits. Allow force pushes to the branch, and sync again.";
-
+/** Tells whether it used the remote. */
 async function exchange(connection: Connection, { onlyToSend, retriesRewrite }: RoundOptions): Promise<boolean> {
-  const { mirror, progress, options } = connection;
+  const { mirror, progress } = connection;
   await mirror.open();
   await resumeReceiving(connection);
   const isFirst = progress.base === undefined;
@@ -89,7 +49,7 @@ async function exchange(connection: Connection, { onlyToSend, retriesRewrite }: 
   if (parcel?.isEmpty && onlyToSend) return false;
   if (!parcel || parcel.isEmpty) {
     const tip = await fetch(connection);
-    if (isFirst && tip) options.onProgress?.("Merging…");
+    if (isFirst) await announceMerge(connection, tip);
     if (!parcel || tip !== progress.base) parcel = await receive(connection, tip);
   }
 

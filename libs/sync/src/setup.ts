@@ -2,6 +2,7 @@
 import { archivedTodos, type Context, tieProject } from "@pi-docket/backlog";
 import { explain, quoted, TodoError, withoutCredentials } from "@pi-docket/domain";
 import { withCap } from "@pi-docket/registry";
+import { isLocalPath } from "@pi-docket/registry/checkout";
 import type { Transaction } from "@pi-docket/storage";
 import { type Address, addressText, keyOf, readAddress } from "./address";
 import { Connection, type SyncOptions, withSyncLock } from "./connection";
@@ -71,7 +72,7 @@ async function join(context: Context, address: Address, project: string | undefi
   const connection = new Connection(context, remote, options);
   const { mirror, reader } = connection;
   try {
-    options.onProgress?.(`Fetching ${addressText(address)}…`);
+    if (!isLocalPath(address.url)) options.onProgress?.(`Fetching ${addressText(address)}…`);
     await mirror.open();
     await reader.read(await mirror.fetch());
     remote.author = await mirror.author();

@@ -4,8 +4,8 @@ import { change } from "@pi-docket/backlog";
 import { blankTodo, DAY, HOUR } from "@pi-docket/domain";
 import { bareRemote, filesHolding, git, historyOf, script, scratch, tipOf } from "@pi-docket/e2e";
 import { machine, pair, pass, syncAll } from "../test/support";
-import { stopSync } from ".";
-import { HISTORY_REMAINS } from "./round";
+import { initSync, stopSync } from ".";
+import { HISTORY_REMAINS } from "./send";
 
 const record = (id, title, createdAt, fields?) => ({ ...blankTodo(id, createdAt), title, ...fields });
 const refuseRewrites = (remote, value) => git(remote, "config", "receive.denyNonFastForwards", value);
@@ -138,6 +138,16 @@ describe("edits", () => {
     ]);
     expect(results[1]).toEqual(results[0]);
   });
+});
+
+test("a large first sync says how far it is, on both sides", async () => {
+  const url = bareRemote();
+  const [x, y] = [machine(), machine()];
+  x.addMany(Array.from({ length: 3000 }, (_, index) => ({ title: `Todo ${index}`, notes: "words ".repeat(30) })));
+  const stages = [];
+  for (const { context } of [x, y]) await initSync(context, { url }, { onProgress: (text) => stages.push(text) });
+  expect(stages).toEqual(["Sending 3000 todos…", "Merging 1 MB of todos…"]);
+  expect(y.todos()).toHaveLength(3000);
 });
 
 describe("losses", () => {

@@ -2,7 +2,7 @@
 import type { Context } from "@pi-docket/backlog";
 import { localTime, plural, quoted } from "@pi-docket/domain";
 import { addressText } from "./address";
-import { HISTORY_REMAINS } from "./round";
+import { HISTORY_REMAINS } from "./send";
 import type { Stopped } from "./setup";
 import { knownStatus, type RemoteStatus } from "./status";
 import type { RemoteSynced, Synced, SyncStatus } from "./syncing";

@@ -1,0 +1,56 @@
+import { byteLength, groupBy, plural } from "@pi-docket/domain";
+import { assertFits, sizesOf } from "./branch";
+import type { Connection } from "./connection";
+import { isTombstone, MANIFEST, type Page, pageText, pathFor } from "./format";
+import type { Parcel } from "./receive";
+import { lineFor } from "./route";
+
+/** From this many todos on, sending takes long enough to be announced. */
+const LARGE_COUNT = 3000;
+const NO_PAGE: Page = { lines: new Map(), rejects: [] };
+
+export const HISTORY_REMAINS =
+  "The remote refused a rewritten history. The destroyed todos go from every machine, but their text remains in the branch's earlier commits. Allow force pushes to the branch, and sync again.";
+
+function filesOf({ onto, items, route }: Parcel, machine: string): Map<string, string> {
+  const files = new Map<string, string>();
+  for (const [path, group] of groupBy(items, ({ id }) => [pathFor(id)])) {
+    const lines = new Map(group.map((item) => [item.id, lineFor(item, route, machine)]));
+    files.set(path, pageText(onto.pages.get(path) ?? NO_PAGE, lines));
+  }
+  return files;
+}
+
+/** Commits the parcel and pushes it. Returns the remote's refusal, if there is one. */
+export async function send(connection: Connection, parcel: Parcel, isRoot: boolean): Promise<string | undefined> {
+  const { mirror, reader, progress, machine, remote, context } = connection;
+  const { onto, items } = parcel;
+  if (items.length >= LARGE_COUNT) connection.options.onProgress?.(`Sending ${plural(items.length, "todo")}…`);
+  // The step is random, so that no two commits are the same, even from two clones of one disk.
+  const number = (progress.pushes[machine] ?? 0) + 1 + Math.floor(Math.random() * 1e6);
+  const pushes = { ...progress.pushes, [machine]: number };
+  const files = filesOf(parcel, machine).set(MANIFEST, `${JSON.stringify({ ...parcel.manifest, pushes }, null, 2)}\n`);
+  const sizes = sizesOf(await reader.list(onto.commit));
+  for (const [path, text] of files) sizes.set(path, byteLength(text));
+  assertFits(sizes);
+
+  const message = `Sync ${plural(items.length, "todo")} from ${machine}\n`;
+  const { author } = remote;
+  const commit = await mirror.commit({ parent: onto.commit, isRoot, author, at: context.clock(), message, files });
+  const destroys = items.some(isTombstone);
+  const then = {
+    base: commit,
+    cursor: progress.cursor,
+    owed: [],
+    tombstones: [],
+    mirrorHasDestroyed: progress.mirrorHasDestroyed || destroys,
+    historyHasDestroyed: !isRoot && (progress.historyHasDestroyed || destroys),
+  };
+  connection.save({ pushes, commits: progress.commits + 1, sending: { number, then } });
+  const refusal = await mirror.push(commit, onto.commit);
+  if (refusal) return refusal;
+  Object.assign(progress, then, { sending: undefined });
+  connection.sent += items.length;
+  if (destroys && !isRoot) progress.news.push(HISTORY_REMAINS);
+  return undefined;
+}
