@@ -2,7 +2,7 @@
 import { setTimeout as pause } from "node:timers/promises";
 import type { Context } from "@pi-docket/backlog";
 import { isOwnedBy, type Todo } from "@pi-docket/domain";
-import { isLocked, takeLock } from "@pi-docket/storage";
+import { isLocked, takeLock, type Transaction } from "@pi-docket/storage";
 import { type SyncOptions, withSyncLock } from "./connection";
 import { syncPath } from "./files";
 import { childProcesses } from "./git";
@@ -56,16 +56,10 @@ async function renewClaims(context: Context, signal: AbortSignal): Promise<void>
     isOwnedBy(todo, actor) && activeAt - Date.parse(todo.claimedAt ?? todo.updatedAt) >= RENEW_AFTER_MS;
   if (!store.read(({ live }) => live.all().some(isDue))) return;
   const claimedAt = new Date(activeAt).toISOString();
-  await transact(
-    context,
-    { op: "renew" },
-    ({ live }) =>
-      live
-        .all()
-        .filter(isDue)
-        .map((todo) => live.put({ ...todo, claimedAt })),
-    signal,
-  );
+  function renew({ live }: Transaction): void {
+    for (const todo of live.all().filter(isDue)) live.put({ ...todo, claimedAt });
+  }
+  await transact(context, { op: "renew" }, renew, signal);
 }
 
 /** A session's sync. Its host calls `tick` often, and a tick starts a round only when one is due. */
@@ -82,15 +76,19 @@ export class SessionSync {
     private readonly options: { keepsNews?: boolean } = {},
   ) {}
 
-  /** Resolves when the round that is under way, if any, has ended. */
-  tick(): Promise<void> {
+  /** Resolves when the round that it starts, if any, has ended. */
+  async tick(): Promise<void> {
     const now = this.context.clock().getTime();
     const isFetchDue = Math.abs(now - this.fetchedAt) >= FETCH_EVERY_MS;
     const isResting = Math.abs(now - this.failedAt) < RETRY_AFTER_MS;
     const isDue = isFetchDue || (!isResting && this.context.store.revision() !== this.revision);
-    if (isDue && !this.stopping.signal.aborted)
-      this.running ??= this.round({ onlyToSend: !isFetchDue }).finally(() => (this.running = undefined));
-    return this.running ?? Promise.resolve();
+    if (!isDue || this.running || this.stopping.signal.aborted) return;
+    this.running = this.round({ onlyToSend: !isFetchDue });
+    try {
+      await this.running;
+    } finally {
+      this.running = undefined;
+    }
   }
 
   /** Gives unsent changes a moment to leave, unless the remote is failing. Afterwards no process is left. */

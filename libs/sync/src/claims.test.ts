@@ -1,8 +1,10 @@
 import { cpSync, renameSync } from "node:fs";
+import { join } from "node:path";
 import { HOUR } from "@pi-docket/domain";
-import { bareRemote, scratch, tipOf } from "@pi-docket/e2e";
+import { bareRemote, scratch, script, tipOf } from "@pi-docket/e2e";
 import { machine, pair, pass, syncAll } from "../test/support";
 import { SessionSync, takeNews } from ".";
+import { trySyncLock } from "./connection";
 
 test("four machines that race for three todos get three different ones", async () => {
   const remote = bareRemote();
@@ -13,6 +15,22 @@ test("four machines that race for three todos get three different ones", async (
   expect(claims.map(({ result }) => result?.title).sort()).toEqual(["One", "Three", "Two", undefined]);
   expect(claims.flatMap(({ unconfirmed }) => unconfirmed ?? [])).toEqual([]);
   expect(machines.flatMap(({ context }) => takeNews(context))).toEqual([]);
+});
+
+test("a claim waits its turn behind a slow remote, but not behind a sync that hangs", async () => {
+  const { x, remote } = await pair();
+  for (const title of ["Two", "Three", "Four"]) x.add({ title });
+  await x.sync();
+  script(join(remote, "hooks/pre-receive"), "sleep 2.6");
+  const claims = await Promise.all(["a", "b", "c"].map((name) => x.as(name).claimNext()));
+  expect(claims.map(({ unconfirmed }) => unconfirmed)).toEqual([undefined, undefined, undefined]);
+
+  const release = trySyncLock(x.context.store);
+  expect(await x.claimNext()).toMatchObject({
+    result: { owner: "user" },
+    unconfirmed: expect.stringContaining("Another sync"),
+  });
+  release();
 });
 
 test("of two starts of one todo, on a store and its copy, one is refused", async () => {
@@ -32,7 +50,9 @@ test("out of reach the claim is made here, and its loser is told at the next syn
     unconfirmed: expect.stringContaining("on this machine only"),
   });
   renameSync(`${remote}.away`, remote);
-  expect((await y.sync()).news).toEqual([expect.stringMatching(/is held by ann on \S+, so the claim of bob here has ended/)]);
+  expect((await y.sync()).news).toEqual([
+    expect.stringMatching(/is held by ann on \S+, so the claim of bob here has ended/),
+  ]);
   await x.sync();
   expect(x.get(id)).toMatchObject({ owner: "ann", notes: "" });
   expect(x.get(id)).not.toHaveProperty("ownerMachine");

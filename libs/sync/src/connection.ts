@@ -49,6 +49,9 @@ export class Connection {
   }
 }
 
+/** How often a waiter tries the sync lock. */
+export const POLL_MS = 20;
+
 export const trySyncLock = (store: Store) => takeLock(syncPath(store, "lock"));
 
 /** One process at a time syncs a store. The store's own lock is never held while git runs. */
@@ -62,6 +65,6 @@ export async function withSyncLock<Result>(
     const release = trySyncLock(store);
     if (release) return work().finally(release);
     if (tries === 50) onProgress?.("Waiting for another sync to end…");
-    await pause(20);
+    await pause(POLL_MS);
   }
 }

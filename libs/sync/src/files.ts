@@ -37,9 +37,9 @@ export interface Progress {
   /** The highest number that was ever seen for each machine in the manifest's `pushes`. */
   pushes: Record<string, number>;
   /** Written before a transaction, and true once the journal has it. */
-  receiving?: { seq: number; at: string; then: Partial<Progress> };
+  receiving?: { seq: number; at: string; next: Partial<Progress> };
   /** Written before a push, and true once the manifest has that number. */
-  sending?: { number: number; then: Partial<Progress> };
+  sending?: { number: number; next: Partial<Progress> };
   /** How many commits the mirror has gained since it was last cut down to one. */
   commits: number;
   mirrorHasDestroyed?: boolean;

@@ -13,6 +13,8 @@ import { reconcile } from "./reconcile";
 import { type Route, routeOf } from "./route";
 
 const OP = "sync";
+const MAX_NEWS = 30;
+const MORE_NEWS = "There was more: history lists each change.";
 
 /** What the branch lacks. */
 export interface Parcel {
@@ -43,7 +45,7 @@ export async function resumeReceiving({ context, progress, options }: Connection
     [...tx.entriesAfter(receiving.seq - 1)].some(
       ({ seq, at, op }) => seq === receiving.seq && at === receiving.at && op === OP,
     );
-  if (await transact(context, { op: OP }, isMade, options.signal)) Object.assign(progress, receiving.then);
+  if (await transact(context, { op: OP }, isMade, options.signal)) Object.assign(progress, receiving.next);
   progress.receiving = undefined;
 }
 
@@ -54,7 +56,7 @@ function senders(previous: Manifest, now: Manifest): string | undefined {
 }
 
 function highest(known: Progress["pushes"], { pushes }: Manifest): Progress["pushes"] {
-  const raised = Object.entries(pushes).filter(([name, number]) => !(number <= (known[name] ?? -1)));
+  const raised = Object.entries(pushes).filter(([name, number]) => number > (known[name] ?? -1));
   return { ...known, ...Object.fromEntries(raised) };
 }
 
@@ -109,7 +111,7 @@ async function compare(connection: Connection, tip: string | undefined): Promise
       config: error ? undefined : config,
     });
     const received = new Set(result.received);
-    const then: Partial<Progress> = {
+    const next: Partial<Progress> = {
       base: tip,
       cursor,
       owed: result.outgoing.map(({ id }) => id),
@@ -122,24 +124,21 @@ async function compare(connection: Connection, tip: string | undefined): Promise
       news: withNews(progress.news, [...news, ...result.news]),
     };
     if ([tx.live, tx.archive, tx.projects].some((rows) => rows.edits().length > 0)) {
-      connection.save({ receiving: { seq: tx.seq + 1, at: tx.now.toISOString(), then } });
-      return { then, received };
+      connection.save({ receiving: { seq: tx.seq + 1, at: tx.now.toISOString(), next } });
+      return { next, received };
     }
     const manifest = isOwn ? withProjects(tx, remote.manifest, route, machine) : remote.manifest;
     const isEmpty = tip !== undefined && result.outgoing.length === 0 && isEqual(manifest, remote.manifest);
-    return { then, received, parcel: { onto: remote, items: result.outgoing, manifest, route, isEmpty } };
+    return { next, received, parcel: { onto: remote, items: result.outgoing, manifest, route, isEmpty } };
   }
 
   const intent = { op: OP, by: senders(previous.manifest, remote.manifest) };
   const outcome = await transact(context, intent, decide, connection.options.signal);
   if (!outcome) return undefined;
-  Object.assign(progress, outcome.then, { receiving: undefined });
+  Object.assign(progress, outcome.next, { receiving: undefined });
   for (const id of outcome.received) connection.received.add(id);
   return outcome.parcel;
 }
-
-const MAX_NEWS = 30;
-const MORE_NEWS = "There was more: history lists each change.";
 
 function withNews(earlier: readonly string[], later: readonly string[]): string[] {
   const news = [...new Set([...earlier, ...later])];

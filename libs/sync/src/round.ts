@@ -28,7 +28,7 @@ async function fetch({ mirror, reader, progress, machine }: Connection): Promise
   const tip = await mirror.fetch();
   const { sending } = progress;
   if (sending && (await reader.read(tip)).manifest.pushes[machine] === sending.number)
-    Object.assign(progress, sending.then);
+    Object.assign(progress, sending.next);
   progress.sending = undefined;
   return tip;
 }
@@ -99,9 +99,8 @@ export async function runRound(connection: Connection, options: RoundOptions = {
     });
     if (hasReached) Object.assign(progress, { syncedAt: context.clock().toISOString(), error: undefined });
   } catch (error) {
-    const isCalledOff = signal?.aborted && !(error instanceof TodoError);
     const isTold = progress.error?.isTold ?? false;
-    if (!isCalledOff) progress.error = { text: explain(error), at: context.clock().toISOString(), isTold };
+    if (!signal?.aborted) progress.error = { text: explain(error), at: context.clock().toISOString(), isTold };
     await countUnsent(connection).catch(ignore);
   }
   // The record comes first, since the old base does not survive the tidying. If that fails, it is still due.

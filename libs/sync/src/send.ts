@@ -38,7 +38,7 @@ export async function send(connection: Connection, parcel: Parcel, isRoot: boole
   const { author } = remote;
   const commit = await mirror.commit({ parent: onto.commit, isRoot, author, at: context.clock(), message, files });
   const destroys = items.some(isTombstone);
-  const then = {
+  const next = {
     base: commit,
     cursor: progress.cursor,
     owed: [],
@@ -46,10 +46,10 @@ export async function send(connection: Connection, parcel: Parcel, isRoot: boole
     mirrorHasDestroyed: progress.mirrorHasDestroyed || destroys,
     historyHasDestroyed: !isRoot && (progress.historyHasDestroyed || destroys),
   };
-  connection.save({ pushes, commits: progress.commits + 1, sending: { number, then } });
+  connection.save({ pushes, commits: progress.commits + 1, sending: { number, next } });
   const refusal = await mirror.push(commit, onto.commit);
   if (refusal) return refusal;
-  Object.assign(progress, then, { sending: undefined });
+  Object.assign(progress, next, { sending: undefined });
   connection.sent += items.length;
   if (destroys && !isRoot) progress.news.push(HISTORY_REMAINS);
   return undefined;
