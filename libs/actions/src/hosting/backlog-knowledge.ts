@@ -28,6 +28,8 @@ export class BacklogKnowledge {
     this.learn(this.backlog.toldByOwnChanges(this.known));
     const news = this.backlog.newsFor(this.known);
     this.learn(news?.told);
+    // Otherwise each call would read all of the model's own changes again.
+    this.known.seq = Math.max(this.known.seq, this.known.ownSeq);
     return news?.text;
   }
 
