@@ -12,6 +12,12 @@ const NO_PAGE: Page = { lines: new Map(), rejects: [] };
 export const HISTORY_REMAINS =
   "The remote refused a rewritten history. The destroyed todos go from every machine, but their text remains in the branch's earlier commits. Allow force pushes to the branch, and sync again.";
 
+/**
+ * The number of a machine's next push. The time keeps it growing when the last one has been forgotten, and the random
+ * part keeps two commits apart, even from two clones of one disk.
+ */
+const numberAfter = (last = 0) => Math.max(last, Date.now() * 1000) + 1 + Math.floor(Math.random() * 999);
+
 function filesOf({ onto, items, route }: Parcel, machine: string): Map<string, string> {
   const files = new Map<string, string>();
   for (const [path, group] of groupBy(items, ({ id }) => [pathFor(id)])) {
@@ -26,8 +32,7 @@ export async function send(connection: Connection, parcel: Parcel, isRoot: boole
   const { mirror, reader, progress, machine, remote, context } = connection;
   const { onto, items } = parcel;
   if (items.length >= LARGE_COUNT) connection.options.onProgress?.(`Sending ${plural(items.length, "todo")}…`);
-  // The step is random, so that no two commits are the same, even from two clones of one disk.
-  const number = (progress.pushes[machine] ?? 0) + 1 + Math.floor(Math.random() * 1e6);
+  const number = numberAfter(progress.pushes[machine]);
   const pushes = { ...progress.pushes, [machine]: number };
   const files = filesOf(parcel, machine).set(MANIFEST, `${JSON.stringify({ ...parcel.manifest, pushes }, null, 2)}\n`);
   const sizes = sizesOf(await reader.list(onto.commit));

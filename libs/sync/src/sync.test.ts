@@ -227,6 +227,21 @@ describe("losses", () => {
     expect(y.todos()).toEqual(x.todos());
   });
 
+  test("a machine that lost its state while the branch was set back is not taken to be behind", async () => {
+    const { x, y, id, remote } = await pair();
+    const old = tipOf(remote);
+    for (let count = 0; count < 6; count++) {
+      x.note(id, `Note ${count}`);
+      await x.sync();
+    }
+    await y.sync();
+    git(remote, "update-ref", "refs/heads/docket", old);
+    rmSync(join(x.dir, "sync"), { recursive: true });
+    x.note(id, "The last note");
+    await syncAll(x, y, x);
+    expect([x, y].map((one) => one.get(id).notes.split("\n").length)).toEqual([7, 7]);
+  });
+
   test("with no remote named, or after off, nothing is sent and every todo stays", async () => {
     await expect(machine().trySync()).rejects.toThrow("Sync is off");
     const { x, remote } = await pair();
