@@ -3,6 +3,7 @@ import { type Checkout, findCheckout } from "@pi-docket/registry/checkout";
 import { type Intent, openStore, type Store, type Transaction, type View } from "@pi-docket/storage";
 import { needsTying, projectIn, TIE, tie } from "./current-project";
 import { byTimeAlone, type OpenPresence, type Presence } from "./presence";
+import { ownerNameFor } from "./scope";
 import { awake } from "./waking";
 
 export interface BacklogOptions {
@@ -73,6 +74,7 @@ export interface Work extends Author {
   view: Scene;
   context: Context;
   holderOf(todo: Todo): string | undefined;
+  ownerName(todo: Todo): string;
 }
 
 /** Runs a query on the store as callers see it now. It may run more than once. */
@@ -93,7 +95,17 @@ export function change<Result>(
   const fixed = { ...context };
   return store.transact(intent, clock, (tx) => {
     const view = sceneOf(tx, presence(store, tx.now), tx.now);
-    return decide({ tx, view, context: fixed, actor, name, now: tx.now, holderOf: view.holderOf });
+    return decide({
+      tx,
+      view,
+      context: fixed,
+      actor,
+      name,
+      project: fixed.project,
+      now: tx.now,
+      holderOf: view.holderOf,
+      ownerName: (todo) => ownerNameFor(view, fixed, todo),
+    });
   });
 }
 

@@ -4,7 +4,6 @@ import {
   isActive,
   oneLine,
   otherHolder,
-  ownerName,
   type Todo,
   TodoError,
   type UpdateInput,
@@ -17,7 +16,7 @@ import { takenAlong } from "./taking-along";
 
 function takenFrom(work: Work, revisions: readonly Revision[]): Pick<Changed, "takenFrom"> {
   const names = revisions.flatMap(({ before, after }) =>
-    before && before.owner !== after.owner && otherHolder(before, work) ? [[before.id, ownerName(before)]] : [],
+    before && before.owner !== after.owner && otherHolder(before, work) ? [[before.id, work.ownerName(before)]] : [],
   );
   return names.length > 0 ? { takenFrom: Object.fromEntries(names) } : {};
 }
@@ -38,7 +37,7 @@ function revise(
     const todos = named.map(({ after }) => after);
     const redact = redactor(work.view, context, [...todos, ...named.map(({ before }) => before)]);
     return {
-      todos,
+      todos: todos.map(redact),
       changes: revisions.map(({ before, after }) => ({
         id: after.id,
         before: before && redact(before),

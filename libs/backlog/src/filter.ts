@@ -3,6 +3,7 @@ import {
   asText,
   asWords,
   closedTime,
+  dueOrder,
   fold,
   type Graph,
   isFinished,
@@ -39,6 +40,8 @@ export interface ListFilter extends Reach {
   owner?: string;
   source?: string;
   overdue?: boolean;
+  /** Due on or before this date. */
+  due?: string;
   /** Waiting for a blocker of its own, or for an ancestor that is blocked or parked. */
   blocked?: boolean;
   /** Words that must all be in the title, notes, tags or evidence, in any order and case, and with or without accents. */
@@ -96,9 +99,9 @@ export function filterFor(view: View, filter: BrowseFilter, now: Date): Filter {
   const tags = [...asWords("tags", filter.tags ?? []), ...(filter.tag ? [filter.tag.trim()] : [])];
   const words = wordsOf(filter.text);
   const typed = wordsOf(filter.typed);
-  const [since, before] = (["since", "before"] as const).map(
-    (field) => filter[field] && parseDate(field, filter[field], now),
-  );
+  const since = filter.since && parseDate("since", filter.since, now);
+  const before = filter.before && parseDate("before", filter.before, now);
+  const dueBy = filter.due ? dueOrder(parseDate("due", filter.due, now)) : undefined;
   if (month && !/^\d{4}-\d\d$/.test(month)) throw new TodoError("INVALID", "month must be written as YYYY-MM.");
   const tests = [
     status &&
@@ -110,6 +113,7 @@ export function filterFor(view: View, filter: BrowseFilter, now: Date): Filter {
     owner && ((todo: Todo) => todo.owner === owner || (todo.owner !== undefined && ownerName(todo) === owner)),
     source && ((todo: Todo) => todo.source === source),
     filter.overdue && ((todo: Todo) => isOverdue(todo, now)),
+    dueBy !== undefined && ((todo: Todo) => dueOrder(todo.due) <= dueBy),
     filter.blocked && ((todo: Todo) => isWaiting(todo, wholeGraph(view))),
     since && ((todo: Todo) => datedAt(todo) >= since),
     before && ((todo: Todo) => datedAt(todo) < before),

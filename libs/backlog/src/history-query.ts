@@ -13,8 +13,8 @@ import type { Change, Entry } from "@pi-docket/storage";
 import { type Context, read } from "./context";
 import { TIE } from "./current-project";
 import { activityOf } from "./history";
-import { resolveTodo } from "./lookup";
-import { nameWithin, type Reach, scopeOf } from "./scope";
+import { resolveTodos } from "./lookup";
+import { activityWithin, type Reach, scopeOf, scopeToTell } from "./scope";
 
 export interface HistoryFilter extends Reach {
   /** Only what touched these todos, wherever they are. */
@@ -85,7 +85,8 @@ export function history(context: Context, filter: HistoryFilter = {}): History {
   return read(context, (view, now) => {
     const since = filter.since && parseDate("since", filter.since, now);
     const before = filter.before && parseDate("before", filter.before, now);
-    const ids = new Set(filter.ids?.map((id) => resolveTodo(view, id, context).id));
+    const named = resolveTodos(view, filter.ids ?? [], context);
+    const ids = new Set(named.map(({ id }) => id));
     const all = [...view.entriesAfter(0)];
     const projectOf = currentProjects(all);
     const isInTime = ({ at }: Entry) => (!since || at >= since) && (!before || at < before);
@@ -97,13 +98,9 @@ export function history(context: Context, filter: HistoryFilter = {}): History {
     );
     const scope = scopeOf(view, context, ids.size > 0 ? { global: true } : filter);
     const here = narrowed(matching, (change) => scope.includes({ project: projectOf(change) }));
-    function named(activity: Activity): Activity {
-      if (context.actor === PERSON || activity.by === undefined) return activity;
-      const todo = activity.todos[0]?.after ?? { project: "" };
-      return { ...activity, by: nameWithin(scope, view, { actor: activity.actor, name: activity.by }, todo) };
-    }
+    const told = scopeToTell(view, context, filter, named);
     return {
-      activity: here.slice(0, limit).map(activityOf).map(named),
+      activity: here.slice(0, limit).map((entry) => activityWithin(told, view, activityOf(entry))),
       total: here.length,
       elsewhere: matching.length - here.length,
     };

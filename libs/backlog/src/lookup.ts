@@ -23,7 +23,7 @@ import {
 import { Scope } from "@pi-docket/registry";
 import type { TodoRows, Transaction, View } from "@pi-docket/storage";
 import type { Context, Scene } from "./context";
-import { nameWithin, scopeOf } from "./scope";
+import { nameWithin, scopeOf, scopeToTell } from "./scope";
 
 export const findTodo = ({ live, archive }: View, id: string): Todo | undefined => live.get(id) ?? archive.get(id);
 
@@ -67,7 +67,8 @@ function titledLike(view: View, context: Context, text: string): string {
 export function resolveTodo(view: View, reference: string, context: Context): Todo {
   const { idPrefixes } = context;
   const id = asText("id", reference ?? "").trim();
-  const byPrefix = (rows: TodoRows) => matchPrefix(id, rows.withIdPrefix(...idStarts(id)));
+  const byPrefix = (rows: TodoRows) =>
+    matchPrefix(id, rows.withIdPrefix(...idStarts(id)), (todo) => scopeToTell(view, context).redact(todo));
   const todo = findTodo(view, id) ?? (idPrefixes ? (byPrefix(view.live) ?? byPrefix(view.archive)) : undefined);
   if (todo) return todo;
   throw new TodoError(

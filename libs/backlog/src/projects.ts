@@ -1,4 +1,5 @@
 import {
+  ANY_PROJECT,
   asCount,
   type Config,
   didYouMean,
@@ -9,10 +10,11 @@ import {
   type Renamed,
   TodoError,
 } from "@pi-docket/domain";
-import { healthReport, type HealthReport } from "@pi-docket/policy";
+import { healthReport, type HealthReport, type HealthState } from "@pi-docket/policy";
 import { projectsOverview, type ProjectsOverview, renamedEntry, withCap } from "@pi-docket/registry";
 import type { Transaction, View } from "@pi-docket/storage";
 import { change, type Context, read, requireConfig } from "./context";
+import { type Reach, scopeToTell } from "./scope";
 
 const stateOf = (view: View) => ({
   live: view.live.all(),
@@ -23,13 +25,38 @@ const stateOf = (view: View) => ({
 export const healthWith = (view: View, config: Config, now: Date): HealthReport =>
   healthReport(stateOf(view), config, now);
 
-export function health(context: Context): HealthReport {
-  const config = requireConfig(context);
-  return read(context, (view, now) => healthWith(view, config, now));
+/** A report, and for an agent how many other repositories' projects it leaves out. */
+type Scoped<Report> = Report & { elsewhere?: number };
+
+function reportOn<Report>(
+  context: Context,
+  { project, global }: Reach,
+  report: (state: HealthState, now: Date) => Report,
+): Scoped<Report> {
+  return read(context, (view, now) => {
+    const state = stateOf(view);
+    const scope = scopeToTell(view, context, { global: global || project === ANY_PROJECT });
+    const isTold = (name: string) => name === project || scope.includes({ project: name });
+    const registry = state.registry.filter(({ name }) => isTold(name));
+    const elsewhere = state.registry.length - registry.length;
+    if (elsewhere === 0) return report(state, now) as Scoped<Report>;
+    const live = state.live.filter((todo) => isTold(todo.project));
+    const archive = {
+      total: state.archive.total,
+      projects: state.archive.projects.filter(({ name }) => isTold(name)),
+      closedBefore: (time: number) => state.archive.closedBefore(time),
+    };
+    return { ...report({ live, archive, registry }, now), elsewhere };
+  });
 }
 
-export const projects = (context: Context): ProjectsOverview =>
-  read(context, (view) => projectsOverview(stateOf(view)));
+export function health(context: Context, reach: Reach = {}): Scoped<HealthReport> {
+  const config = requireConfig(context);
+  return reportOn(context, reach, (state, now) => healthReport(state, config, now));
+}
+
+export const projects = (context: Context, reach: Reach = {}): Scoped<ProjectsOverview> =>
+  reportOn(context, reach, projectsOverview);
 
 function projectName(name: string): string {
   const clean = readProjectName(name);
@@ -60,8 +87,15 @@ export function renameProject(context: Context, oldName: string, newName: string
   return change(context, "rename", ({ tx }) => {
     const names = projectsOverview(stateOf(tx)).rows.map(({ name }) => name);
     const from = names.includes(oldName) ? oldName : projectName(oldName);
+    const scope = scopeToTell(tx, context);
     if (!names.includes(from))
-      throw new TodoError("NOT_FOUND", `There is no project ${quoted(from)}.${didYouMean(from, names)}`);
+      throw new TodoError(
+        "NOT_FOUND",
+        `There is no project ${quoted(from)}.${didYouMean(
+          from,
+          names.filter((project) => scope.includes({ project })),
+        )}`,
+      );
     if (from === to) throw new TodoError("INVALID", `The project is already called ${quoted(to)}.`);
 
     const shared = [from, to].find((name) => tx.projects.get(name)?.sharedOn);
@@ -75,6 +109,7 @@ export function renameProject(context: Context, oldName: string, newName: string
 
 /** Caps a project's open todos; `null` lifts the cap. */
 export function setProjectCap(context: Context, project: string, maxOpen: number | null): Project {
-  const [name, cap] = [projectName(project), maxOpen === null ? null : asCount("The cap", maxOpen)];
+  const name = projectName(project);
+  const cap = maxOpen === null ? null : asCount("The cap", maxOpen);
   return change(context, "cap", ({ tx, now }) => tx.projects.put(withCap(tx.projects.get(name), name, cap, now)));
 }

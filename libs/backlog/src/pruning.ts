@@ -10,7 +10,9 @@ import {
 } from "@pi-docket/policy";
 import type { View } from "@pi-docket/storage";
 import { change, type Context, read, requireConfig, type Work } from "./context";
+import { filterFor } from "./filter";
 import { archivedTodos, archiveTodo } from "./lookup";
+import { type Reach, scopeOf } from "./scope";
 
 export interface DryRun {
   /** Returns what would be changed, and changes nothing. */
@@ -25,27 +27,27 @@ function retireSome(
   context: Context,
   op: string,
   { dryRun }: DryRun,
-  select: (live: readonly Todo[], now: Date) => Todo[],
+  select: (view: View, now: Date) => Todo[],
 ): Todo[] {
-  if (dryRun) return read(context, ({ live }, now) => select(live.all(), now));
-  return change(context, op, (work) => select(work.view.live.all(), work.now).map((todo) => retire(work, todo)));
+  if (dryRun) return read(context, select);
+  return change(context, op, (work) => select(work.view, work.now).map((todo) => retire(work, todo)));
 }
 
 /** Moves finished todos that are old enough to the archive. */
 export function prune(context: Context, options: PruneScope & DryRun = {}): Todo[] {
   const config = requireConfig(context);
-  return retireSome(context, "prune", options, (live, now) => selectForPrune(live, config, now, options));
+  return retireSome(context, "prune", options, ({ live }, now) => selectForPrune(live.all(), config, now, options));
 }
 
-/** Moves every live todo with the status to the archive. */
-export function clear(context: Context, status: Status = "done", options: DryRun = {}): Todo[] {
+/** Moves the live todos with the status to the archive. That cancels unfinished ones, so with those it keeps to the scope. */
+export function clear(context: Context, status: Status = "done", options: DryRun & Reach = {}): Todo[] {
   const wanted = parseWord("status", status, STATUSES);
-  return retireSome(context, "clear", options, (live) =>
-    archivedTogether(
-      live.filter((todo) => todo.status === wanted),
-      live,
-    ),
-  );
+  const { project, global = isFinished({ status: wanted }) } = options;
+  return retireSome(context, "clear", options, (view, now) => {
+    const live = view.live.all();
+    const here = scopeOf(view, context, { project, global }).keep(live);
+    return archivedTogether(filterFor(view, { status: wanted, project }, now)(here), live);
+  });
 }
 
 export interface HardPruned {

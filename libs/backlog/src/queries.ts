@@ -17,13 +17,14 @@ import {
   type Todo,
   TodoError,
 } from "@pi-docket/domain";
+import { Scope } from "@pi-docket/registry";
 import type { View } from "@pi-docket/storage";
 import { type Context, read } from "./context";
 import { type BrowseFilter, type Filter, filterFor, type ListFilter, statusOf } from "./filter";
 import { annotate, archivedTodos, liveGraph, resolveTodo, storedGraph } from "./lookup";
 import { activeTodos, allByClosing, archiveInOrder, liveTodos, readyTodos } from "./orderings";
 import { pageOfTree } from "./paging";
-import { type Reach, redactor, scopeOf } from "./scope";
+import { type Reach, redactor, scopeOf, scopeToTell, withOwnerWithin, workWithin } from "./scope";
 
 const PAGE_SIZE = 20;
 
@@ -46,8 +47,10 @@ function query(
     const here = scope.keep(everywhere);
     const tree = isTree ? asTree(here) : { todos: here, depths: new Map<string, number>() };
     const rows = pageOfTree(tree, { ...filter, page: asked, limit });
-    const annotations = annotate(view, rows.todos, context.actor === PERSON ? {} : { scope });
-    return { ...rows, elsewhere: everywhere.length - here.length, ...annotations };
+    const told = context.actor === PERSON ? new Scope() : scope;
+    const annotations = annotate(view, rows.todos, { scope: told });
+    const todos = rows.todos.map((todo) => withOwnerWithin(told, view, todo));
+    return { ...rows, todos, elsewhere: everywhere.length - here.length, ...annotations };
   });
 }
 
@@ -86,15 +89,16 @@ export const detail = (context: Context, id: string): Detail =>
     const todo = resolveTodo(view, id, context);
     const graph = liveGraph(view);
     const redact = redactor(view, context, [todo]);
+    const scope = scopeToTell(view, context, {}, [todo]);
     const parent = parentOf(todo, storedGraph(view));
     return {
-      todo,
+      todo: withOwnerWithin(scope, view, todo),
       blockers: (todo.blockedBy ?? []).flatMap((blocker) => graph.get(blocker) ?? []).map(redact),
       blocks: dependents(todo.id, graph).map(redact),
       parent: parent && redact(parent),
       parts: partsOf(todo.id, graph).map(redact),
-      work: view.workOn(todo),
-      ...annotate(view, [todo], { graph }),
+      work: workWithin(scope, view, todo),
+      ...annotate(view, [todo], { graph, scope }),
     };
   });
 

@@ -1,5 +1,6 @@
-import { actorName, PERSON, type Todo } from "@pi-docket/domain";
+import { type Activity, actorName, ownerName, PERSON, type Todo, type WorkSoFar } from "@pi-docket/domain";
 import { Scope } from "@pi-docket/registry";
+import { findCheckout } from "@pi-docket/registry/checkout";
 import type { View } from "@pi-docket/storage";
 import type { Context, Scene } from "./context";
 import { projectIn } from "./current-project";
@@ -18,11 +19,23 @@ export function scopeOf(view: View, context: Context, { project, global }: Reach
   return new Scope(projectIn(view, repository), view.projects.all());
 }
 
+/**
+ * What a result may tell the caller of. For an agent that is its scope, unless the call names a todo outside it. The
+ * person may hear of everything.
+ */
+export function scopeToTell(view: View, context: Context, reach?: Reach, named: readonly Todo[] = []): Scope {
+  const scope = context.actor === PERSON ? new Scope() : scopeOf(view, context, reach);
+  return named.every((todo) => scope.includes(todo)) ? scope : new Scope();
+}
+
 /** For todos that a result mentions unasked: an agent learns no title from a repository but its own and `named`'s. */
-export function redactor(view: View, context: Context, named: readonly Todo[] = []): (todo: Todo) => Todo {
-  const scope = scopeOf(view, context, { global: context.actor === PERSON });
+export function redactor(view: Scene, context: Context, named: readonly Todo[] = []): (todo: Todo) => Todo {
+  const scope = scopeToTell(view, context);
   const reached = new Set(named.map(({ project }) => project));
-  return (todo) => (reached.has(todo.project) ? todo : scope.redact(todo));
+  return (todo) => {
+    if (scope.includes(todo)) return withOwnerWithin(scope, view, todo);
+    return reached.has(todo.project) ? todo : scope.redact(todo);
+  };
 }
 
 /** What a model is told to call whoever holds or changed a todo. An agent's name tells of its repository's branch. */
@@ -36,4 +49,42 @@ export function nameWithin(
   const whereItWorks = view.agent(who.actor) ?? todo;
   const isNear = whereItWorks.project === undefined || whereItWorks.project === scope.project;
   return isNear ? actorName(who.actor, who.name) : "another agent";
+}
+
+/** The todo, with its owner named as a model in the scope may know them. */
+export function withOwnerWithin(scope: Scope, view: Scene, todo: Todo): Todo {
+  const { owner, ownerName: name } = todo;
+  return owner && name ? { ...todo, ownerName: nameWithin(scope, view, { actor: owner, name }, todo) } : todo;
+}
+
+/** What the caller is told to call a todo's owner. */
+export const ownerNameFor = (view: Scene, context: Context, todo: Todo): string =>
+  ownerName(withOwnerWithin(scopeToTell(view, context, {}, [todo]), view, todo));
+
+/** A change as a model in the scope may hear of it. A todo that has moved in does not say where it came from. */
+export function activityWithin(scope: Scope, view: Scene, activity: Activity): Activity {
+  if (scope.project === undefined) return activity;
+  function told(version: Todo | undefined): Todo | undefined {
+    if (!version) return undefined;
+    if (scope.includes(version)) return withOwnerWithin(scope, view, version);
+    const current = view.live.get(version.id) ?? view.archive.get(version.id) ?? version;
+    return scope.includes(current) ? told({ ...version, project: "(another repository)" }) : scope.redact(version);
+  }
+  const { actor, by, todos } = activity;
+  return {
+    ...activity,
+    by: by && nameWithin(scope, view, { actor, name: by }, todos[0]?.after ?? { project: "" }),
+    todos: todos.map((change) => ({ ...change, before: told(change.before), after: told(change.after) })),
+  };
+}
+
+/** The work on a todo, unless it is a general todo whose worktrees and steps would tell of another repository. */
+export function workWithin(scope: Scope, view: Scene, todo: Todo): WorkSoFar | undefined {
+  const work = view.workOn(todo);
+  if (!work || scope.project === undefined || scope.project === todo.project) return work;
+  function isHere({ worktree }: { worktree: string }): boolean {
+    const { repository } = findCheckout(worktree);
+    return repository !== undefined && projectIn(view, repository) === scope.project;
+  }
+  return isHere(work) ? { ...work, earlier: work.earlier.filter(isHere) } : undefined;
 }

@@ -8,7 +8,6 @@ import {
   isFinished,
   linksOf,
   oneLine,
-  ownerName,
   parentOf,
   partsOf,
   type Todo,
@@ -18,8 +17,10 @@ import {
 import { activityHeading } from "@pi-docket/prompt";
 import type { Change, Entry } from "@pi-docket/storage";
 import { change, type Context, type Work } from "./context";
+import { TIE } from "./current-project";
 import { activityOf } from "./history";
 import { storedGraph } from "./lookup";
+import { activityWithin, scopeToTell } from "./scope";
 
 type Refuse = (reason: string) => TodoError;
 
@@ -57,7 +58,8 @@ function ownLastChange(work: Work): Entry {
 
 function numberedChange(work: Work, seq: number): Entry {
   const found = findEntry(work, (entry) => entry.seq <= seq);
-  if (found?.entry.seq !== seq) throw new TodoError("UNDO", `The history has no change ${seq}.`, ["history"]);
+  if (found?.entry.seq !== seq || found.entry.op === TIE)
+    throw new TodoError("UNDO", `The history has no change ${seq}.`, ["history"]);
   if (found.undoneBy !== undefined)
     throw new TodoError("UNDO", `Change ${seq} was already undone, by change ${found.undoneBy}.`);
   return found.entry;
@@ -85,7 +87,7 @@ function reverse(work: Work, edit: Change, isCancelled: boolean, refuse: Refuse)
   const wasReleased = edit.after?.owner !== undefined && isUnchanged(current, released(edit.after));
   if (!wasReleased && !isUnchanged(current, edit.after)) throw changedSince();
   if (current && current.owner !== edit.before?.owner && isAnotherAgents(current, work))
-    throw refuse(`${oneLine(edit.key)} is held by ${ownerName(current)}`);
+    throw refuse(`${oneLine(edit.key)} is held by ${work.ownerName(current)}`);
   if (edit.before) rows.put(wasReleased ? released(edit.before) : edit.before);
   else if (current && isCancelled) rows.put(applyUpdate(current, { status: "cancelled" }, work));
   else rows.remove(edit.key);
@@ -117,9 +119,20 @@ function assertPartsHold({ tx }: Work, { todos }: Activity, refuse: Refuse): voi
   }
 }
 
+/** These changes pick their todos from the whole store. */
+const SWEEPS = ["prune", "clear", "housekeeping"];
+
+/** The change as the caller may hear of it. One that is wholly in another repository was asked for by id or number. */
+function asTold({ view, context }: Work, activity: Activity): Activity {
+  const scope = scopeToTell(view, context);
+  const isElsewhere = activity.todos.every(({ before, after }) => !scope.includes((before ?? after) as Todo));
+  return isElsewhere && !SWEEPS.includes(activity.op) ? activity : activityWithin(scope, view, activity);
+}
+
 function reverseEntry(work: Work, entry: Entry): Activity {
   const activity = activityOf(entry);
-  const refuse: Refuse = (reason) => new TodoError("UNDO", `Cannot undo ${activityHeading(activity)}: ${reason}.`);
+  const refuse: Refuse = (reason) =>
+    new TodoError("UNDO", `Cannot undo ${activityHeading(asTold(work, activity))}: ${reason}.`);
   if (entry.destroyed) throw refuse("a hard prune is for good");
   if (entry.incomplete) throw refuse("a hard prune has since destroyed one of its todos");
 
@@ -134,7 +147,7 @@ function reverseEntry(work: Work, entry: Entry): Activity {
   assertPartsHold(work, activity, refuse);
   work.tx.removal = "undone";
   work.tx.notes.undoes = entry.seq;
-  return activity;
+  return asTold(work, activity);
 }
 
 /** Reverses one whole transaction and returns it: the caller's own last, or the one that the history numbers `seq`. */

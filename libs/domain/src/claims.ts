@@ -18,6 +18,10 @@ export interface Author {
   now: Date;
   /** The actor's readable name, if it is a live agent. Its claims then end with it. */
   name?: string;
+  /** The project that the actor works in. */
+  project?: string;
+  /** What the actor may be told to call a todo's owner. By default the owner's whole name. */
+  ownerName?(todo: Todo): string;
   /** Who holds a todo. By default its owner, for two hours after the owner last touched it. */
   holderOf?(todo: Todo): string | undefined;
 }
@@ -89,6 +93,6 @@ export function assertMaySetStatus(todo: Todo, status: Status, author: Author, f
   if (isHeld && !force)
     throw new TodoError(
       "CLAIMED",
-      `${oneLine(todo.id)} is held by ${ownerName(todo)}. Choose other work, or if they have stopped, use force to take it over.`,
+      `${oneLine(todo.id)} is held by ${(author.ownerName ?? ownerName)(todo)}. Choose other work, or if they have stopped, use force to take it over.`,
     );
 }

@@ -13,7 +13,8 @@ export function idFromNumber(number: number): string {
 
 /** A 53-bit hash: the same on every machine, and not for secrets. */
 export function hashText(text: string): number {
-  let [low, high] = [0x811c9dc5, 0x9e3779b9];
+  let low = 0x811c9dc5;
+  let high = 0x9e3779b9;
   for (let index = 0; index < text.length; index++) {
     low = Math.imul(low ^ text.charCodeAt(index), 0x85ebca6b);
     high = Math.imul(high ^ text.charCodeAt(index) ^ (low >>> 13), 0xc2b2ae35);
@@ -30,10 +31,11 @@ const stemOf = (prefix: string) => prefix.toLowerCase().replace(/^td-/, "");
 /** How the ids start that a typed prefix stands for. */
 export const idStarts = (prefix: string): string[] => [...new Set([PREFIX + stemOf(prefix), prefix])];
 
-/** The one todo whose id starts with `prefix`, with or without `td-`. Refuses an ambiguous prefix. */
+/** The one todo whose id starts with `prefix`, with or without `td-`. Refuses an ambiguous prefix, and lists the todos as `shown` gives them. */
 export function matchPrefix<Item extends { id: string; title: string }>(
   prefix: string,
   todos: readonly Item[],
+  shown = (todo: Item) => todo,
 ): Item | undefined {
   if (stemOf(prefix).length < MIN_PREFIX) {
     throw new TodoError(
@@ -44,6 +46,6 @@ export function matchPrefix<Item extends { id: string; title: string }>(
   const starts = idStarts(prefix);
   const matches = todos.filter(({ id }) => starts.some((start) => id.startsWith(start)));
   if (matches.length <= 1) return matches[0];
-  const candidates = listSome(matches, 10, ({ id, title }) => `${oneLine(id)} ${quoted(title)}`);
+  const candidates = listSome(matches.map(shown), 10, ({ id, title }) => `${oneLine(id)} ${quoted(title)}`);
   throw new TodoError("AMBIGUOUS", `${quoted(prefix)} matches several todos: ${candidates}.`);
 }

@@ -79,12 +79,18 @@ function withValues(todo: Todo, values: FieldValues, now: Date): Todo {
   return next;
 }
 
+/** An agent's name tells of its branch, so outside its own project it signs as `pi`, and not as `pi@fix-login`. */
+function signature(todo: Todo, { actor, name, project = todo.project }: Author): string {
+  if (name === undefined) return actor;
+  return project === todo.project ? name : name.replace(/@.*/, "");
+}
+
 /** The notes with one more dated, attributed line. */
-function notesWith(notes: string, text: string, { actor, name, now }: Author): string {
+function notesWith(todo: Todo, text: string, author: Author): string {
   const note = asText("text", text ?? "").trim();
   if (!note) throw new TodoError("INVALID", "A note needs some text.");
-  const line = `[${localTime(now.getTime())} ${oneLine(name ?? actor)}] ${note.replace(/\r?\n/g, "\n  ")}`;
-  return notes ? `${notes}\n${line}` : line;
+  const line = `[${localTime(author.now.getTime())} ${oneLine(signature(todo, author))}] ${note.replace(/\r?\n/g, "\n  ")}`;
+  return todo.notes ? `${todo.notes}\n${line}` : line;
 }
 
 /** A todo whose `until` has passed is open, though nothing has been written yet. */
@@ -100,7 +106,7 @@ export function applyUpdate(todo: Todo, patch: UpdateInput, author: Author): Tod
   const next = withValues(status ? withStatus(todo, status, author) : todo, valuesOf(todo, patch), now);
   if (patch.until && isWoken(next, now))
     throw new TodoError("INVALID", `until: ${dateText(next.until ?? "")} has already come. Give a later date.`);
-  if (patch.note !== undefined) next.notes = notesWith(next.notes, patch.note, author);
+  if (patch.note !== undefined) next.notes = notesWith(next, patch.note, author);
   return withoutUnused({ ...next, ...claimAfter(todo, status, author), updatedAt: now.toISOString() });
 }
 

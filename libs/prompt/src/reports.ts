@@ -33,6 +33,10 @@ export function projectsText({ rows, noProject }: ProjectsOverview, maxRows = MA
   return [...someLines(rows, maxRows, projectLine), ...none].join("\n") || "No projects yet.";
 }
 
+/** A line to append to a report that leaves out other repositories, or nothing. `widen` is how the reader asks for them. */
+export const otherProjectsText = ({ elsewhere }: { elsewhere?: number }, widen: string): string =>
+  elsewhere ? `\n${plural(elsewhere, "project")} in other repositories: ${widen}` : "";
+
 export function renamedText({ from, to, todos, merged }: Renamed): string {
   return `${merged ? "Merged" : "Renamed"} ${label(from)} ${merged ? "into" : "to"} ${label(to)}: ${plural(todos, "todo")}.`;
 }
@@ -91,8 +95,6 @@ export function hardPrunePreviewText({ scope, todos }: HardPruned, program: stri
     `To do it, the user runs: ${commandLine(program, [...hardPruneCommand(scope), "--confirm"])}`,
   ].join("\n");
 }
-
-export const HARD_PRUNE_DECLINED = "The user said no. Nothing was destroyed.";
 
 export const hardPrunedText = ({ todos, unclean }: HardPruned): string =>
   [

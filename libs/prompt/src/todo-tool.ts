@@ -5,8 +5,9 @@ import { withoutClosingTags } from "./inline";
 export const todoToolText = (name: string) => ({
   description:
     "Backlog shared by all sessions. add: title (≤120 chars; detail in notes), items, or both for a todo with parts; ordered chains items. " +
-    "update: replaces given fields; unset clears. ids changes several. note appends text. next claims the best ready todo. " +
-    "list: text filters, all adds closed, project * is all. Dates as people say them.",
+    "update: replaces given fields; unset clears. ids changes several. note appends text. park: until. next claims the best ready todo. " +
+    "list, finished: this repository, or project *; all adds closed; due means by then. history: by me|user|agents. " +
+    "undo: your last change, or seq. Dates as people say them.",
   promptSnippet: "Remember work across sessions",
   promptGuidelines: [
     `Use ${name} for work to remember beyond this job; complete todos you finish. Never store secrets.`,

@@ -42,6 +42,9 @@ test.each([
   "https://s3cret@www.example.com:8443/Acme/API.git/",
   "https://example.com/acme/api.git?token=s3cret",
   "https://me:s3/c#r@t@example.com/acme/api.git",
+  "https://me:s3cret/@example.com/acme/api.git",
+  "oauth2:s3cret@example.com:acme/api.git",
+  "gcrypt::https://me:s3cret@example.com/acme/api",
   "git@example.com:acme/api.git",
   "git@example.com:/acme/api",
   "example.com:acme/api",
@@ -113,4 +116,13 @@ test("nor has one without a HEAD, or a folder outside any", () => {
   expect(findCheckout(top)).toEqual({ root: top });
   rmSync(join(repository(top), ".git/HEAD"));
   expect(findCheckout(top)).toEqual({ root: top });
+});
+
+test("a remote that is a command line is not kept, and an @ in a path is", () => {
+  expect(remoteKey("ext::ssh -i s3cret example.com %S acme/api")).toBeUndefined();
+  expect(remoteKey("https://example.com:8443/@acme/api")).toBe("example.com/@acme/api");
+});
+
+test("a file URL may name a host", () => {
+  expect(tie(repository(at("api"), { origin: "file://server/share/api" }))).toBe("api");
 });

@@ -1,5 +1,6 @@
 // Reads git's own files, since running git would take longer than most commands do.
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { hashText } from "@pi-docket/domain";
@@ -17,7 +18,7 @@ export interface Checkout {
   branch?: string;
   /** The URL of `origin`, else of the first remote. It may hold credentials: never store or show it as it is. */
   origin?: string;
-  /** Absent outside a repository, and in one that is broken. */
+  /** Absent outside a repository, in one that is broken, and in one that is the home folder. */
   repository?: Repository;
 }
 
@@ -57,7 +58,7 @@ const pathKey = (path: string) => path.replace(/[\\/]?\.git[\\/]*$|[\\/]+$/, "")
 
 /** A clone of a folder on this machine is whatever that folder is. */
 function keysOfOrigin(origin: string, depth: number): string[] {
-  const path = origin.startsWith("file://") ? fileURLToPath(origin) : origin;
+  const path = origin.startsWith("file://") ? fileURLToPath(origin.replace(/^file:\/\/[^/:]+\//, "file:///")) : origin;
   if (!isLocalPath(path)) return [remoteKey(origin)].filter((key) => key !== undefined);
   const source = [join(path, ".git"), path, `${path}.git`].find((folder) => existsSync(folder));
   if (!source || depth === MAX_CLONE_DEPTH) return [pathKey(path)];
@@ -104,12 +105,15 @@ function jjCheckout(root: string): Checkout {
   return describe(root, join(root, ".jj"), gitDir, dirname(dirname(repo)));
 }
 
+/** A repository there keeps dotfiles, and the folders under it are not its work. */
+const isHomeFolder = (root: string) => existsSync(homedir()) && realpathSync(root) === realpathSync(homedir());
+
 /** The checkout that holds `cwd`. It never fails: one that is broken or unreadable has no repository. */
 export function findCheckout(cwd: string): Checkout {
   for (let root = resolve(cwd); ; root = dirname(root)) {
     try {
-      if (existsSync(join(root, ".git"))) return gitCheckout(root);
-      if (existsSync(join(root, ".jj", "repo"))) return jjCheckout(root);
+      if (existsSync(join(root, ".git"))) return isHomeFolder(root) ? { root } : gitCheckout(root);
+      if (existsSync(join(root, ".jj", "repo"))) return isHomeFolder(root) ? { root } : jjCheckout(root);
     } catch {
       return { root };
     }

@@ -278,3 +278,11 @@ test("a session that stored nothing does not draw another profile to the default
   await runDocket(["add", "First"], { dir: home, env: { TODO_DIR: "", PI_CODING_AGENT_DIR: agentDir } });
   expect(readdirSync(join(agentDir, "todo"))).toContain("todo.json");
 });
+
+test("a repository of dotfiles does not take in every folder under the home", async () => {
+  const home = repository(at("me"));
+  mkdirSync(join(home, "notes"));
+  env = { ...env, HOME: home };
+  expect((await json(join(home, "notes"), "add", "Buy milk")).project).toBe("");
+  expect(await titlesIn(repository(join(home, "api")))).toEqual(["Buy milk"]);
+});

@@ -31,7 +31,7 @@ const limited = <Filter extends { limit?: number }>({ format }: Caller, filter: 
 
 /** The project that a person may have meant, when theirs does not exist. */
 function projectGuess({ backlog }: Caller, project: string): string | undefined {
-  const names = backlog.projects().rows.map(({ name }) => name);
+  const names = backlog.projects({ project: project.trim() }).rows.map(({ name }) => name);
   if (names.includes(project.trim())) return undefined;
   return nearest(project, names) ?? names.find((name) => fold(name).includes(fold(project)));
 }

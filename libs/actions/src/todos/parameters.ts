@@ -55,11 +55,15 @@ export const FILTERS = optional({
   text: textParameter({ description: "Only todos with all of these words", valueName: "words", aliases: ["query"] }),
   source: { ...FIELD_INPUTS.source, description: "Only todos from this source" },
   overdue: flagParameter("Only overdue todos"),
+  due: dateParameter("Only todos that are due on or before this date"),
   blocked: flagParameter("Only todos that wait for another"),
   since: dateParameter("Closed, or if unfinished created, on or after this date"),
   before: dateParameter("Closed, or if unfinished created, before this date"),
   month: textParameter({ description: "Closed in this month", valueName: "YYYY-MM" }),
 });
+
+/** For the reports that keep an agent, but not the person, to its repository. */
+export const REPORT_REACH = { global: FILTERS.global, ...optional({ project: textParameter() }) };
 
 export const PAGING = optional({
   limit: Limit,

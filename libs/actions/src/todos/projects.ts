@@ -1,7 +1,8 @@
 import { asCount, label, textParameter } from "@pi-docket/domain";
-import { projectsText, renamedText } from "@pi-docket/prompt";
+import { otherProjectsText, projectsText, renamedText } from "@pi-docket/prompt";
 import * as Type from "@sinclair/typebox";
 import { type Caller, defineAction } from "../action";
+import { REPORT_REACH } from "./parameters";
 
 const NO_CAP = ["none", "clear", "off", "null", ""];
 
@@ -10,9 +11,10 @@ export const projectNames = ({ backlog }: Caller) => backlog.projects().rows.map
 export const projects = defineAction({
   name: "projects",
   summary: "List projects",
-  input: Type.Object({}),
-  run: ({ backlog }) => backlog.projects(),
-  text: (overview, { format }) => projectsText(overview, format.isForPerson ? Infinity : undefined),
+  input: Type.Object(REPORT_REACH),
+  run: ({ backlog }, reach) => backlog.projects(reach),
+  text: (overview, { format }) =>
+    projectsText(overview, format.isForPerson ? Infinity : undefined) + otherProjectsText(overview, format.widen),
 });
 
 export const renameProject = defineAction({

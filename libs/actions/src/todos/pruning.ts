@@ -40,8 +40,11 @@ const PruneInput = Type.Object({
 
 interface Archived {
   total: number;
+  ids: string[];
   todos: Todo[];
 }
+
+const archived = (todos: Todo[]): Archived => ({ ...manyJson(todos), ids: todos.map(({ id }) => id) });
 
 interface Destroyed extends HardPruned {
   total: number;
@@ -63,21 +66,21 @@ async function hardPrune({ backlog, host }: Caller, input: Type.Static<typeof Pr
   const { hard, confirm = host.asksUnprompted, dryRun, ageDays, ...scope } = input;
   if (ageDays !== undefined) throw new TodoError("USAGE", "A hard prune takes its age from olderThan (--older-than).");
   const preview = backlog.previewHardPrune(scope.project === ANY_PROJECT ? { ...scope, project: undefined } : scope);
-  const spared = { ...preview, total: preview.todos.length, destroyed: false };
+  const told = (todos: Todo[]) => (scope.project === undefined ? backlog.redacted(todos) : todos);
+  const spared = { ...preview, todos: told(preview.todos), total: preview.todos.length, destroyed: false };
   if (!confirm || dryRun || spared.total === 0) return spared;
   if (!host.confirm) return { ...spared, stoppedBy: "nobody to ask" };
   const { title, body } = hardPruneQuestion(preview);
   if (!(await host.confirm(title, body + ifSynced(backlog, GOES_EVERYWHERE))))
     return { ...spared, stoppedBy: "answer" };
   const done = await backlog.whenFree(() => backlog.hardPrune(preview), host.signal);
-  return { ...done, total: done.todos.length, destroyed: true };
+  return { ...done, todos: told(done.todos), total: done.todos.length, destroyed: true };
 }
 
 function destroyedText(result: Destroyed, { backlog, host, format }: Caller): string {
   if (result.destroyed) return hardPrunedText(result) + ifSynced(backlog, UNTIL_NEXT_SYNC);
   if (result.stoppedBy === "answer") return `${format.isForPerson ? "" : "The user said no. "}Nothing was destroyed.`;
-  const todos = result.scope.project === undefined ? backlog.redacted(result.todos) : result.todos;
-  const preview = hardPrunePreviewText({ ...result, todos }, host.program);
+  const preview = hardPrunePreviewText(result, host.program);
   return result.stoppedBy ? `${preview}\nIt asks a question, so it must run in the user's own terminal.` : preview;
 }
 
@@ -93,7 +96,7 @@ export const prune = defineAction({
       const { option } = caller.format;
       throw new TodoError("USAGE", `prune does not take ${option(misplaced, "…")} without ${option("hard")}.`);
     }
-    return manyJson(caller.backlog.prune(input));
+    return archived(caller.backlog.prune(input));
   },
   text: (result, caller, input) =>
     "destroyed" in result ? destroyedText(result, caller) : archivedText(result, caller, input),
@@ -104,8 +107,12 @@ export const clear = defineAction({
   name: "clear",
   verb: "clean",
   summary: "Archive every todo with a status, done by default",
-  input: Type.Object(optional({ status: { ...FIELD_INPUTS.status, aliases: ["statusFilter"] }, dryRun: DryRun })),
+  input: Type.Object({
+    ...optional({ status: { ...FIELD_INPUTS.status, aliases: ["statusFilter"] }, dryRun: DryRun }),
+    project: FILTERS.project,
+    global: FILTERS.global,
+  }),
   picksTodos: true,
-  run: ({ backlog }, { status, dryRun }): Archived => manyJson(backlog.clear(status, { dryRun })),
+  run: ({ backlog }, { status, ...options }) => archived(backlog.clear(status, options)),
   text: archivedText,
 });

@@ -1,7 +1,17 @@
-import { flagParameter, label, optional, PERSON, printableJson, type Setting, settingText, textParameter } from "@pi-docket/domain";
-import { checkupText, commandsLine, healthText } from "@pi-docket/prompt";
+import {
+  flagParameter,
+  label,
+  optional,
+  PERSON,
+  printableJson,
+  type Setting,
+  settingText,
+  textParameter,
+} from "@pi-docket/domain";
+import { checkupText, commandsLine, healthText, otherProjectsText } from "@pi-docket/prompt";
 import * as Type from "@sinclair/typebox";
 import { type Caller, defineAction } from "../action";
+import { REPORT_REACH } from "./parameters";
 
 const settingKeys = ({ backlog }: Caller) => backlog.settings().map(({ key }) => ({ value: key }));
 const pairOf = ({ key, value }: Setting) => [label(key), settingText(value)] as const;
@@ -9,9 +19,9 @@ const pairOf = ({ key, value }: Setting) => [label(key), settingText(value)] as 
 export const health = defineAction({
   name: "health",
   summary: "Report bloat and staleness, with what to do about each",
-  input: Type.Object({}),
-  run: ({ backlog }) => backlog.health(),
-  text: (report, { host }) => healthText(report, host.program),
+  input: Type.Object(REPORT_REACH),
+  run: ({ backlog }, reach) => backlog.health(reach),
+  text: (report, { host, format }) => healthText(report, host.program) + otherProjectsText(report, format.widen),
 });
 
 export const config = defineAction({
@@ -68,7 +78,9 @@ export const context = defineAction({
     const hasTools = tools ?? (host.program.startsWith("/") || isLiveAgent(backlog));
     const { text } = backlog.block(undefined, hasTools ? "todo" : host.program);
     const block = text && !hasTools ? `${text}${commandsLine(host.program)}\n` : text;
-    return hook ? { hookSpecificOutput: { hookEventName: "SessionStart", additionalContext: block.trimEnd() } } : { block };
+    return hook
+      ? { hookSpecificOutput: { hookEventName: "SessionStart", additionalContext: block.trimEnd() } }
+      : { block };
   },
   text: (result) => result.block?.trimEnd() ?? printableJson(result),
 });

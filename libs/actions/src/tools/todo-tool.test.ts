@@ -201,3 +201,23 @@ test("the cap on notes bounds what one call writes", async () => {
   };
   await expect(fill()).rejects.toThrow("256 KB");
 });
+
+test("prune and clear give a script the ids that they archived", async () => {
+  const { backlog, todo } = openTools();
+  for (const call of [{ action: "prune", all: true }, { action: "clear" }]) {
+    const { id } = backlog.add({ title: "A", status: "done" });
+    expect((await todo(call)).data).toMatchObject({ total: 1, ids: [id] });
+  }
+});
+
+test("a list's due keeps what is due by then", async () => {
+  const { backlog, todo } = openTools();
+  const dues = ["yesterday", "fri 5pm", "fri", "sat", undefined];
+  backlog.addMany(dues.map((due) => ({ title: String(due), due })));
+  const { data } = await todo({ action: "list", due: "friday" });
+  expect(data.todos.map(({ title }) => title).sort()).toEqual(["fri", "fri 5pm", "yesterday"]);
+});
+
+test("what a result tells the model to send is declared", () => {
+  expect(Object.keys(openTools().tools.todo.parameters.properties)).toEqual(expect.arrayContaining(["limit", "seq"]));
+});

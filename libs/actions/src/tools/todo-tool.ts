@@ -45,7 +45,7 @@ const OFFERED = [
 
 /** The parameters that are worth their characters in every request. The actions' others are accepted too. */
 const DECLARED = `ids title notes project tags addTags removeTags priority status parent blockedBy addBlockedBy
-  removeBlockedBy evidence due until unset force ordered text since overdue by page all archived dryRun hard confirm olderThan
+  removeBlockedBy evidence due until unset force ordered text since overdue by seq limit page all archived dryRun hard confirm olderThan
   oldName newName`;
 const DECLARED_IN_ITEMS = ["title", "notes", "priority", "due", "tags"];
 
