@@ -3,6 +3,7 @@ import {
   actorName,
   listSome,
   localTime,
+  ownerName,
   plural,
   someLines,
   type Todo,
@@ -21,7 +22,7 @@ export function changeSummary({ before, after, movedTo }: TodoChange): string {
   const isClaimOnly = before.owner !== after.owner && before.status === after.status;
   const parts = [
     ...fieldChanges(before, after),
-    ...(isClaimOnly ? [after.owner ? "claimed" : "released"] : []),
+    ...(isClaimOnly ? [after.owner ? `claimed by ${ownerName(after)}` : "released"] : []),
     ...(movedTo ? [movedTo === "archive" ? "archived" : "out of the archive"] : []),
   ];
   return parts.join(" · ") || "touched";

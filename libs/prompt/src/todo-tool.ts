@@ -4,10 +4,10 @@ import { withoutClosingTags } from "./inline";
 /** The `todo` tool's own words, which every request pays for. `name` is what it is registered under. */
 export const todoToolText = (name: string) => ({
   description:
-    "Backlog shared by all sessions. add: title (≤120 chars; detail in notes), items, or both for a todo with parts; ordered chains items. " +
-    "update: replaces given fields; unset clears. ids changes several. note appends text. park: until. next claims the best ready todo. " +
+    "Backlog shared by all sessions. add: title (≤120 chars), items, or both for a todo with parts; ordered chains items. " +
+    "update: replaces fields; unset clears. ids changes several. note appends text. next claims the best ready todo. " +
     "list, finished: this repository, or project *; all adds closed; due means by then. history: by me|user|agents. " +
-    "undo: your last change, or seq. Dates as people say them.",
+    "undo: your last change, or seq. Dates in words.",
   promptSnippet: "Remember work across sessions",
   promptGuidelines: [
     `Use ${name} for work to remember beyond this job; complete todos you finish. Never store secrets.`,

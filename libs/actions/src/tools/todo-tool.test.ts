@@ -1,3 +1,4 @@
+import { openBacklog } from "@pi-docket/backlog";
 import { DAY } from "@pi-docket/domain";
 import { openTools, withEveryBlank } from "../../test/support";
 
@@ -220,4 +221,12 @@ test("a list's due keeps what is due by then", async () => {
 
 test("what a result tells the model to send is declared", () => {
   expect(Object.keys(openTools().tools.todo.parameters.properties)).toEqual(expect.arrayContaining(["limit", "seq"]));
+});
+
+test("undoing a takeover says who has the todo again", async () => {
+  const { dir, backlog, todo } = openTools();
+  const alice = openBacklog({ dir, actor: "alice", clock: () => backlog.reader().now });
+  const { id } = alice.add({ title: "A", status: "in_progress" });
+  await todo({ action: "start", id, force: true });
+  expect((await todo({ action: "undo" })).text).toContain("A: claimed by alice");
 });

@@ -1,6 +1,7 @@
-import { isBlank, isObject, TodoError, unwrapJson } from "@pi-docket/domain";
+import { FIELD_INPUTS, isBlank, isObject, TodoError, unwrapJson } from "@pi-docket/domain";
 import { detailText, notAChecklistText, notATodoText, todoToolText } from "@pi-docket/prompt";
 import type { PlanSession } from "@pi-docket/sessions";
+import * as Type from "@sinclair/typebox";
 import type { Action, Format } from "../action";
 import type { Arguments } from "../arguments";
 import { TODO_ACTIONS } from "../todos";
@@ -47,6 +48,9 @@ const OFFERED = [
 const DECLARED = `ids title notes project tags addTags removeTags priority status parent blockedBy addBlockedBy
   removeBlockedBy evidence due until unset force ordered text since overdue by seq limit page all archived dryRun hard confirm olderThan
   oldName newName`;
+
+/** The tool's own `priority` already lists the words. */
+const itemsSchema = () => Type.Array(Type.Object({ ...FIELD_INPUTS, priority: Type.String() }));
 const DECLARED_IN_ITEMS = ["title", "notes", "priority", "due", "tags"];
 
 /** Other extensions give this tool's name to their checklist, and models have learnt their calls. */
@@ -86,7 +90,7 @@ export function todoTool({ name = "todo", planTool = "plan", session }: TodoTool
     parameters: toolSchema(actions, {
       id: { type: "string" },
       ...declaredProperties(inputs, DECLARED.split(/\s+/)),
-      items: declared(TODO_ACTIONS.add.input.properties.items, DECLARED_IN_ITEMS),
+      items: declared(itemsSchema(), DECLARED_IN_ITEMS),
     }),
     read(args) {
       const given = argumentsOf(args);
