@@ -41,6 +41,7 @@ const TRIAGE = {
   "open its detail view": [[RIGHT], "part of"],
   "open the list of blockers to pick": [["b"], "Pick what blocks"],
   "pick one": [[END, ENTER], "Updated"],
+  "remove it": [["b", DOWN, ENTER], "no longer blocked"],
   "change the parent": [["o", "o", "z", ENTER], "Updated"],
   "filter by priority": [[ESCAPE, "!", "m"], "esc clear"],
   "select one": [[ESCAPE, HOME, " "], "1 selected"],

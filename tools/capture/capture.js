@@ -79,16 +79,14 @@ async function capturePanel(theme) {
   await startAgents(world);
   const terminal = await world.openPi({ cwd: world.cwd, columns: 134, rows: 32 });
   await terminal.submit("/todo");
-  await terminal.waitFor("esc close");
-  await terminal.press("C-g");
   await capture(terminal, { name: "panel", theme, columns: 134, ready: "kite-app" });
 
   await terminal.press("BTab", "BTab", "BTab", "Down", "Down", "Down");
   await capture(terminal, { name: "agents", theme, columns: 134, ready: "Charge a test card" });
 
   terminal.resize(80, 24);
-  await terminal.press("Tab", "Tab", "Tab", "C-g", "End", "Up", "Up", "Space", "Space");
-  await capture(terminal, { name: "triage", theme, columns: 80, ready: /2 selected[^]*╰─{78}╯/ });
+  await terminal.press("Tab", "Tab", "Tab", "Down", "Down", "Left", "Down", "Space", "Space", "Space");
+  await capture(terminal, { name: "triage", theme, columns: 80, ready: /3 selected[^]*╰─{78}╯/ });
 }
 
 async function capturePlan(theme) {

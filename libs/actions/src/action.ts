@@ -89,6 +89,10 @@ export const actionsFor =
 
 export const defineAction = actionsFor<Caller>();
 
+/** The project `.` is the caller's own. */
+export const withProjectResolved = <Input extends Record<string, unknown>>({ backlog }: Caller, input: Input): Input =>
+  input.project === "." ? { ...input, project: backlog.context().project ?? "" } : input;
+
 /** Runs an action's use case. A wait for the lock leaves the event loop free, and the host's signal ends it. */
 export async function perform<By extends Caller, Input extends TObject, Returned>(
   action: Action<By, Input, Returned>,
@@ -96,7 +100,7 @@ export async function perform<By extends Caller, Input extends TObject, Returned
   input: Static<Input>,
 ): Promise<Awaited<Returned>> {
   const { backlog, host } = caller;
-  const resolved = input.project === "." ? { ...input, project: backlog.context().project ?? "" } : input;
+  const resolved = withProjectResolved(caller, input);
   const make = () => action.run(caller, resolved);
   const context = action.claims?.(input) && backlog.context();
   if (!context || !context.store.isSynced()) return await backlog.whenFree(make, host.signal);

@@ -7,6 +7,7 @@ export {
   type Host,
   perform,
   type Suggestion,
+  withProjectResolved,
 } from "./action";
 export { type Arguments, parameterNamed, repairArguments } from "./arguments";
 export { HostedAgent, type HostedAgentOptions, type Reply } from "./hosting/hosted-agent";

@@ -1,6 +1,17 @@
 import { once } from "node:events";
 import { join } from "node:path";
-import { call, createWorld, FILE_STEPS, onCleanUp, readJson, repository, runScript } from "../src";
+import {
+  bareRemote,
+  call,
+  createWorld,
+  FILE_STEPS,
+  onCleanUp,
+  readJson,
+  repository,
+  runDocket,
+  runScript,
+  scratch,
+} from "../src";
 
 /** The panel in a terminal, on an epic with parts and three other todos. */
 async function start() {
@@ -166,4 +177,24 @@ test("while another process holds the lock, the panel answers, and Escape ends i
   holder.child.kill("SIGCONT");
   await waitFor('Completed "Flags"');
   expect(["Room", "Flags", "Holder"].map((title) => stored(title).status)).toEqual(["open", "done", "open"]);
+});
+
+test("with sync, Start pushes its claim, and is refused a todo that another machine has finished", async () => {
+  const { docket, press, waitFor, stored } = await start();
+  const remote = bareRemote();
+  const dir = scratch();
+  const elsewhere = (...args) => runDocket(args, { dir });
+  for (const machine of [docket, elsewhere]) {
+    await machine("config", "set", "sync.auto", "false");
+    await machine("sync", "init", remote);
+  }
+  await press("End", "Enter", "s");
+  await waitFor('Started "Room"');
+  await elsewhere("done", stored("Flags").id);
+  await elsewhere("sync");
+  expect((await elsewhere("show", stored("Room").id)).stdout).toContain("in_progress");
+
+  await press("End", "Enter", "s");
+  await waitFor(`${stored("Flags").id} is done`);
+  expect(stored("Flags").status).toBe("done");
 });

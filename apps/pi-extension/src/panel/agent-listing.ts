@@ -3,11 +3,10 @@ import { label, oneLine, plural, shortAge, type Todo } from "@pi-docket/domain";
 import type { AgentAtWork } from "@pi-docket/sessions";
 import { DetailScreen } from "./detail-screen";
 import { type Listing, pageOfRows, type Row } from "./listing";
+import { shortPath } from "./look";
 import { act, onConfirm, onKey, rare, type Shell } from "./shell";
 import { previewOf } from "./todo-card";
 import { PROJECT_COLOR, markFor } from "./todo-style";
-
-const MAX_PATH = 300;
 
 /** A line for the agent, one for each todo that it holds, and one for the step that it is at. */
 function agentRows(shell: Shell, agent: AgentAtWork): Row[] {
@@ -15,7 +14,7 @@ function agentRows(shell: Shell, agent: AgentAtWork): Row[] {
   const { actor, name, project = "", branch = "", worktree, parentName, todos, plan } = agent;
   const age = shortAge(new Date(agent.activeAt).toISOString(), shell.backlog.reader().now);
   const origin = parentName && `started by ${label(parentName)}`;
-  const caption = () => look.paint("muted", [origin, oneLine(worktree, MAX_PATH)].filter(Boolean).join(" · "));
+  const caption = () => look.paint("muted", [origin, shortPath(worktree)].filter(Boolean).join(" · "));
   const text = [name, project, branch, plan?.active, ...todos.flatMap(({ id, title }) => [id, title])].join("\n");
 
   function row(key: string, draw: Row["draw"], todo: Todo | undefined = todos[0]): Row {

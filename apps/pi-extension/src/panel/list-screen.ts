@@ -10,6 +10,8 @@ const MIN_FILTER_WIDTH = 20;
 
 /** A list that is filtered by typing. */
 export class ListScreen implements Screen, List {
+  readonly isQuestion?: boolean;
+  readonly isScoped?: boolean;
   isTyping = false;
   private readonly cursor = new Cursor();
   private readonly filter: Input;
@@ -24,12 +26,10 @@ export class ListScreen implements Screen, List {
     private readonly listing: Listing,
     private readonly exit = "back",
   ) {
+    this.isQuestion = listing.isQuestion;
+    this.isScoped = listing.isScoped;
     this.filter = shell.look.input("", "", ` ${listing.placeholder ?? "Type to filter"}`);
     this.filter.focused = true;
-  }
-
-  get isQuestion(): boolean | undefined {
-    return this.listing.isQuestion;
   }
 
   refresh(goTo = this.pages.size > 0 ? this.current()?.key : undefined): void {

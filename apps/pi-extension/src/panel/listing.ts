@@ -49,7 +49,9 @@ export interface Listing {
   empty: string;
   /** Shown in the filter while it is empty. */
   placeholder?: string;
+  /** These two are as for a `Screen`. */
   isQuestion?: boolean;
+  isScoped?: boolean;
   selection?: Selection;
   offers: Offer[];
   load(request: PageRequest): RowPage;

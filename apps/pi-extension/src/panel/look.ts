@@ -1,11 +1,14 @@
+import { homedir } from "node:os";
+import { sep } from "node:path";
 import type { Theme, ThemeColor } from "@earendil-works/pi-coding-agent";
 import type { Input } from "@earendil-works/pi-tui";
-import { printable } from "@pi-docket/domain";
+import { oneLine, printable } from "@pi-docket/domain";
 import type { Host } from "../host";
 
 const RESET = "\x1b[0m";
 const NO_BACKGROUND = "\x1b[49m";
 const PASTE = { start: "\x1b[200~", end: "\x1b[201~" };
+const MAX_PATH = 300;
 const END_KEY = "\x1b[F";
 
 /** Text in the active theme, measured in terminal columns. */
@@ -90,6 +93,12 @@ export class Look {
     input.handleInput(END_KEY);
     return input;
   }
+}
+
+/** With `~` for the home folder, as in pi's own footer. */
+export function shortPath(path: string): string {
+  const home = homedir();
+  return oneLine(path.startsWith(home + sep) ? `~${path.slice(home.length)}` : path, MAX_PATH);
 }
 
 /** Exactly `height` lines. */

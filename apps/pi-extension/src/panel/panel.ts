@@ -1,6 +1,7 @@
 import type { Component, Focusable, TuiMouseEvent, TuiMouseEventResult } from "@earendil-works/pi-tui";
 import { syncRemark } from "@pi-docket/actions";
-import { adviceLine, explain, oneLine, type Todo, TodoError } from "@pi-docket/domain";
+import { adviceLine, explain, oneLine, type Todo } from "@pi-docket/domain";
+import { Changes } from "./changes";
 import { Folds } from "./folds";
 import { drawFrame, type Frame, type Message } from "./frame";
 import { ListScreen } from "./list-screen";
@@ -23,6 +24,7 @@ interface PanelOptions extends Pick<Shell, "caller" | "session" | "look" | "tui"
 export class Panel implements Component, Focusable {
   focused = false;
   private readonly shell: Shell;
+  private readonly changes: Changes;
   private readonly tabScreens: Screen[];
   private readonly poll: NodeJS.Timeout;
   private tab = 0;
@@ -35,8 +37,6 @@ export class Panel implements Component, Focusable {
   private isScoped = false;
   private sync = "";
   private frame?: Frame;
-  /** Set while a change waits for the store's lock. */
-  private waiting?: AbortController;
   /** Sets the panel off from the transcript, where there is room. */
   private margin: string[] = [];
 
@@ -51,12 +51,19 @@ export class Panel implements Component, Focusable {
         this.popup = popup;
       },
       back: () => this.back(),
-      change: (work) => this.change(work),
+      change: (work) => this.changes.run(work),
+      changeSlowly: (text, work) => this.changes.runSlowly(text, work),
       warn: (text) => this.say(text, "warning"),
       explain: (error) => oneLine(explain(error, options.caller.host.program), MAX_MESSAGE),
       showActive: (project) => this.showActive(project),
       workOn: options.close,
     };
+    this.changes = new Changes(this.shell.backlog, {
+      done: (report) => this.report(report),
+      failed: (error) => this.say(this.shell.explain(error), "error"),
+      warn: this.shell.warn,
+      ended: () => options.tui.requestRender(),
+    });
     this.tabScreens = TABS.map(({ listing }) => new ListScreen(this.shell, listing(this.shell), "close"));
     this.attempt(() => this.refresh());
     this.poll = setInterval(() => this.attempt(() => this.catchUp()), POLL_MS).unref();
@@ -81,7 +88,7 @@ export class Panel implements Component, Focusable {
   }
 
   handleInput(data: string): void {
-    if (this.waiting) return offerFor(this.shell, this.offers(), data)?.run();
+    if (this.changes.waiting) return offerFor(this.shell, this.offers(), data)?.run();
     this.respond(() => {
       const offer = offerFor(this.shell, this.offers(), data);
       if (offer) offer.run();
@@ -94,7 +101,7 @@ export class Panel implements Component, Focusable {
     const { type, button, x } = event;
     const y = event.y - this.margin.length;
     const isClick = type === "click" && button === "left";
-    if (!this.frame || this.waiting || !(isClick || type === "wheel")) return undefined;
+    if (!this.frame || this.changes.waiting || !(isClick || type === "wheel")) return undefined;
     const { targets, body } = this.frame;
     const target = isClick && targets.find((spot) => spot.y === y && x >= spot.from && x < spot.to);
     const inBody = { ...event, ...body, x: x - body.x, y: y - body.y };
@@ -109,7 +116,7 @@ export class Panel implements Component, Focusable {
 
   dispose(): void {
     clearInterval(this.poll);
-    this.waiting?.abort();
+    this.changes.waiting?.abort();
   }
 
   private get screen(): Screen {
@@ -117,7 +124,7 @@ export class Panel implements Component, Focusable {
   }
 
   private offers(): Offer[] {
-    const { waiting } = this;
+    const { waiting } = this.changes;
     if (waiting) return [onCancel(this.shell, "stop waiting", () => waiting.abort())];
     if (this.popup) return this.popup.offers();
     const { screen, shell } = this;
@@ -131,7 +138,7 @@ export class Panel implements Component, Focusable {
   }
 
   private scopeOffers(): Offer[] {
-    if (!this.isScoped || !(this.screen instanceof ListScreen)) return [];
+    if (!this.isScoped || !this.screen.isScoped) return [];
     const { reach } = this.shell;
     const toggle = () => {
       reach.global = !reach.global;
@@ -158,41 +165,10 @@ export class Panel implements Component, Focusable {
     this.message = { text: oneLine(text, MAX_MESSAGE), color };
   }
 
-  /** Done before it returns, unless the store's lock is taken. */
-  private change(work: () => Report): void {
-    const waiting = new AbortController();
-    let isOver = false;
-    let report: Report | undefined;
-    const attempt = () => {
-      try {
-        // Showing the change may have to wait too, and must not make it again.
-        report ??= work();
-        this.report(report);
-      } catch (error) {
-        if (!(error instanceof TodoError)) throw error;
-        this.say(this.shell.explain(error), "error");
-      }
-      isOver = true;
-    };
-    void this.shell.backlog
-      .whenFree(attempt, waiting.signal)
-      .catch((error: unknown) => {
-        if (waiting.signal.aborted) this.say("Stopped waiting. Nothing was changed.", "warning");
-        else this.say(this.shell.explain(error), "error");
-      })
-      .finally(() => {
-        if (this.waiting === waiting) this.waiting = undefined;
-        this.shell.tui.requestRender();
-      });
-    if (isOver) return;
-    this.waiting = waiting;
-    this.say("Waiting for another process to finish its change.", "warning");
-  }
-
-  private report({ text, goTo }: Report): void {
+  private report({ text, goTo, isWarning }: Report): void {
     this.popup = undefined;
     if (this.screen.isQuestion) this.opened.pop();
-    this.say(text, "success");
+    this.say(text, isWarning ? "warning" : "success");
     this.refresh(() => {
       for (const screen of [this.tabScreens[this.tab], ...this.opened]) screen?.changed(goTo);
     });

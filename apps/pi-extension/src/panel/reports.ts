@@ -24,7 +24,9 @@ export function nameOf(todos: readonly Todo[]): string {
 
 /** Each field that changed, with its value if the todos now share one. */
 function newValues(changes: readonly TodoChange[]): string[] {
-  const changed = INPUT_NAMES.filter((name) => changes.some(({ before, after }) => !isSame(before?.[name], after?.[name])));
+  const changed = INPUT_NAMES.filter((name) =>
+    changes.some(({ before, after }) => !isSame(before?.[name], after?.[name])),
+  );
   return changed
     .filter((name) => name !== "status" && name !== "title")
     .map((name) => {
@@ -51,5 +53,8 @@ export function changeReport(verb: string, { todos, changes, ready, takenFrom = 
 export function undoReport({ op, todos: changes, projects }: Activity): Report {
   const todos = changes.flatMap(({ before, after }) => before ?? after ?? []);
   const subject = projects.length > 0 && todos.length !== 1 ? listSome(projects, 2, label) : nameOf(todos);
-  return { text: `Undid ${label(op)}: ${subject}`, goTo: todos[0]?.id };
+  const reversed = changes.flatMap(({ id, before, after }) =>
+    before && after ? { id, before: after, after: before } : [],
+  );
+  return { text: [`Undid ${label(op)}: ${subject}`, ...newValues(reversed)].join(" · "), goTo: todos[0]?.id };
 }

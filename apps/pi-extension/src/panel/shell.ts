@@ -1,6 +1,6 @@
 // What the panel and the things inside it know of each other.
 import type { KeybindingsManager, KeyId, TUI, TuiMouseEvent } from "@earendil-works/pi-tui";
-import type { Action, Caller } from "@pi-docket/actions";
+import { type Action, type Caller, withProjectResolved } from "@pi-docket/actions";
 import type { Backlog } from "@pi-docket/backlog";
 import type { Todo } from "@pi-docket/domain";
 import type { Static, TObject } from "@sinclair/typebox";
@@ -31,6 +31,8 @@ export interface Screen extends Layer {
   readonly isTyping?: boolean;
   /** It asks for something, and closes with the change that the answer makes. */
   readonly isQuestion?: boolean;
+  /** Whether it keeps to the repository, until `Shell.reach` is widened. */
+  readonly isScoped?: boolean;
   /** Reads the store again. The cursor follows its row. */
   refresh(): void;
   /** Reads it after the person's own change. The cursor keeps its place, or goes to the row with the key `goTo`. */
@@ -49,6 +51,7 @@ export interface Popup extends Layer {
 export interface Report {
   text: string;
   goTo?: string;
+  isWarning?: boolean;
 }
 
 export interface Shell {
@@ -69,6 +72,8 @@ export interface Shell {
   back(): void;
   /** Runs an action, closes the popup and shows the report. A refusal is shown, and leaves the popup open. */
   change(work: () => Report): void;
+  /** For a change that waits for a remote. `text` is shown meanwhile, and Escape aborts the signal. */
+  changeSlowly(text: string, work: (signal: AbortSignal) => Promise<Report>): void;
   warn(text: string): void;
   explain(error: unknown): string;
   /** Goes to the Active tab, narrowed to a project if one is given. */
@@ -82,7 +87,7 @@ export function act<Input extends TObject, Result>(
   action: Action<Caller, Input, Result>,
   input: Static<Input>,
 ): { text: string; result: Result } {
-  const result = action.run(caller, input);
+  const result = action.run(caller, withProjectResolved(caller, input));
   return { text: action.text(result as Awaited<Result>, caller, input), result };
 }
 

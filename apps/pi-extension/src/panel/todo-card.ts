@@ -16,7 +16,7 @@ import {
   type WorkSoFar,
 } from "@pi-docket/domain";
 import { changeSummary, detailFields, entryFor, label } from "@pi-docket/prompt";
-import { clamp, type Look } from "./look";
+import { clamp, type Look, shortPath } from "./look";
 import type { Shell } from "./shell";
 import { markFor, markOf, PRIORITY_COLORS, PROJECT_COLOR } from "./todo-style";
 
@@ -88,7 +88,8 @@ export function fieldLines(look: Look, detail: Detail, now: Date, width: number)
   const short: string[] = [];
   const long: string[] = [];
   for (const [name, text] of detailFields(detail, now)) {
-    const value = look.paint(colors[name] ?? "text", text);
+    const shown = name === "worktree" ? shortPath(text) : text;
+    const value = look.paint(colors[name] ?? "text", shown);
     if (!related[name] && NAME_WIDTH + look.width(value) < COLUMN_WIDTH) {
       short.push(named(name, value));
       continue;

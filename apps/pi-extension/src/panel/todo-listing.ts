@@ -115,6 +115,7 @@ export function todoListing(shell: Shell, { filter, query = "list", picking, ...
     ...rest,
     placeholder: rest.title ? undefined : "Type to filter: words, #tag, @project, !high",
     selection,
+    isScoped: filter?.project === undefined,
     isQuestion: picking !== undefined,
     offers: picking ? [] : [addOffer(shell, project), undoOffer(shell)],
     load({ text, ...place }) {

@@ -1,5 +1,5 @@
 import type { KeyId } from "@earendil-works/pi-tui";
-import { TODO_ACTIONS } from "@pi-docket/actions";
+import { claimWarnings, perform, TODO_ACTIONS } from "@pi-docket/actions";
 import { isActive, isFinished, oneLine, type Todo } from "@pi-docket/domain";
 import { askDate, askPriority, askProject, askTags, askTitle } from "./field-questions";
 import { askBlockers, askParent } from "./link-questions";
@@ -8,7 +8,15 @@ import { question } from "./popups";
 import { changeReport, nameOf, undoReport } from "./reports";
 import { act, type Offer, onKey, type Report, type Shell } from "./shell";
 
-type StatusAction = "complete" | "restore" | "park" | "start" | "stop" | "cancel";
+const PAST_TENSES = {
+  complete: "Completed",
+  restore: "Restored",
+  park: "Parked",
+  start: "Started",
+  stop: "Stopped",
+  cancel: "Cancelled",
+};
+type StatusAction = keyof typeof PAST_TENSES;
 
 const isUnfinished = (todo: Todo) => !isFinished(todo);
 
@@ -20,8 +28,23 @@ function addTodo(shell: Shell, input: { title: string; project?: string; parent?
 
 /** The cursor stays on the parent, ready for the next part. */
 function askPart(shell: Shell, parent: Todo): void {
-  const save = (title: string) => ({ text: addTodo(shell, { title, parent: parent.id }, ` to ${nameOf([parent])}`).text });
+  const save = (title: string) => ({
+    text: addTodo(shell, { title, parent: parent.id }, ` to ${nameOf([parent])}`).text,
+  });
   shell.ask(question(shell, { title: `New part of ${oneLine(parent.title)}`, save }));
+}
+
+function setStatus(shell: Shell, name: StatusAction, ids: string[]): void {
+  const { caller, backlog } = shell;
+  const action = TODO_ACTIONS[name] as typeof TODO_ACTIONS.restore;
+  const verb = PAST_TENSES[name];
+  const asksRemote = action.claims?.({ ids }) && backlog.context().store.isSynced();
+  if (!asksRemote) return shell.change(() => changeReport(verb, act(shell, action, { ids }).result));
+  shell.changeSlowly("Telling the other machines of your claim.", async (signal) => {
+    const result = await perform(action, { ...caller, host: { ...caller.host, signal } }, { ids });
+    const [warning] = claimWarnings(result);
+    return { ...changeReport(verb, result, warning), isWarning: warning !== undefined };
+  });
 }
 
 /** What is offered for one todo or several. Whether it is allowed is for the use case to say. */
@@ -30,24 +53,23 @@ export function todoOffers(shell: Shell, todos: readonly Todo[]): Offer[] {
   const areUnfinished = todos.every(isUnfinished);
 
   /** Of several todos, it takes those that it `suits`. */
-  function status(key: KeyId, label: string, name: StatusAction, verb: string, suits: (todo: Todo) => boolean) {
+  function status(key: KeyId, label: string, name: StatusAction, suits: (todo: Todo) => boolean) {
     const ids = todos.filter(suits).map(({ id }) => id);
-    const action = TODO_ACTIONS[name] as typeof TODO_ACTIONS.restore;
-    const run = () => shell.change(() => changeReport(verb, act(shell, action, { ids }).result));
+    const run = () => setStatus(shell, name, ids);
     return ids.length > 0 && onKey(key, ids.length < todos.length ? `${label} (${ids.length})` : label, run);
   }
 
-  const isOpen = (todo: Todo) => todo.status === "open";
-  const start = status("s", "Start", "start", "Started", isOpen);
+  const start = status("s", "Start", "start", (todo) => todo.status === "open");
+  const stop = status("s", "Stop", "stop", (todo) => todo.status === "in_progress");
   const offers = [
     only && areUnfinished && onKey("w", "Work on this", () => shell.workOn(only)),
-    status("c", "Complete", "complete", "Completed", isUnfinished),
-    status("r", areUnfinished ? "Re-activate" : "Restore", "restore", "Restored", (todo) => !isActive(todo)),
-    status("s", "Stop", "stop", "Stopped", (todo) => todo.status === "in_progress") || start,
-    status("p", "Park", "park", "Parked", isActive),
+    status("c", "Complete", "complete", isUnfinished),
+    status("r", areUnfinished ? "Re-activate" : "Restore", "restore", (todo) => !isActive(todo)),
+    stop || start,
+    status("p", "Park", "park", isActive),
     areUnfinished && onKey("l", "Park until…", () => askDate(shell, todos, "until")),
     only && areUnfinished && onKey("a", "Add a part", () => askPart(shell, only)),
-    status("d", "Delete", "cancel", "Cancelled", isUnfinished),
+    status("d", "Delete", "cancel", isUnfinished),
     only && onKey("e", "Edit title", () => askTitle(shell, only)),
     only && onKey("n", "Edit notes", () => shell.ask(notesEditor(shell, only.id))),
     areUnfinished && onKey("i", "Priority", () => askPriority(shell, todos)),
