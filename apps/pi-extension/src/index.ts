@@ -9,7 +9,9 @@ import { installBacklog } from "./todo";
 
 export function activate(pi: ExtensionAPI, host: Host): void {
   const extension = new Extension(pi, host);
-  const plan = openPlan(extension, installAgent(extension));
+  // The plan comes first, so that it is let go before the claims are: whoever takes the todo must find it free.
+  const plan = openPlan(extension, () => agent());
+  const agent = installAgent(extension);
   keepModelInformed(extension, [installBacklog(extension, plan), installPlan(extension, plan)]);
   installSync(extension);
 }

@@ -15,7 +15,7 @@ export { definePlanAction, PLAN_ACTIONS, type PlanCaller } from "./plan";
 export { STEP_EDITS, STEP_FIELDS, stepIds } from "./plan/steps";
 export { backgroundSync, keepSynced, syncAfterCommand, syncRemark } from "./sync/automatic";
 export { editNotes, projectNames, TODO_ACTIONS } from "./todos";
-export { followClaims } from "./tools/following";
+export { followBacklog } from "./tools/following";
 export { planTool } from "./tools/plan-tool";
 export { todoTool } from "./tools/todo-tool";
 export type { Tool, ToolAnswer, ToolCall } from "./tools/tool";

@@ -66,7 +66,8 @@ function numberedChange(work: Work, seq: number): Entry {
 }
 
 /** A todo that someone added is cancelled. One that came from elsewhere leaves, so that it can come again as it was. */
-const isTakenOut = ({ op, undoes }: Entry, added: Todo) => op === "import" || undoes !== undefined || isFinished(added);
+const isTakenOut = ({ op, undoes }: Entry, added: Todo) =>
+  op === "import" || op === "carry" || undoes !== undefined || isFinished(added);
 
 /** Sync renews a live session's claim, which changes nothing else. */
 const isUnchanged = (current: Todo | null, expected: Todo | null) =>

@@ -1,10 +1,10 @@
 import { isFinished, listSome, oneLine, plural, quoted, progressOf } from "@pi-docket/domain";
 import {
   blockersOf,
-  findStep,
   type Plan,
   readySteps,
   sections,
+  shortId,
   shortName,
   type Step,
   unfinished,
@@ -37,18 +37,19 @@ export function count(steps: Step[]): string {
 export function remarksOn(step: Step, plan: Plan): string[] {
   const blockers = isFinished(step) ? [] : blockersOf(step, plan);
   return [
-    ...(blockers.length > 0
-      ? [`blocked by ${listSome(blockers, 3, (id) => stepIdList([findStep(plan, id)], plan))}`]
-      : []),
+    ...(blockers.length > 0 ? [`blocked by ${listSome(blockers, 3, (id) => oneLine(shortId(plan, id)))}`] : []),
     ...(step.unverified ? ["unverified"] : []),
     ...(step.owner ? [`@${oneLine(step.owner)}`] : []),
   ];
 }
 
 /** A plan in a few words, which for an untitled one are its next step's. */
-export function planName({ title, steps }: Plan): string {
+export function planName({ title, steps, todo }: Plan): string {
   const next = upcoming(steps, 1).map((step) => `, next ${quoted(oneLine(step.title, 40))}`);
-  return title ? `the plan ${quoted(title)} (${count(steps)} done)` : `a plan (${count(steps)} done${next.join("")})`;
+  const name = title
+    ? `the plan ${quoted(title)} (${count(steps)} done)`
+    : `a plan (${count(steps)} done${next.join("")})`;
+  return todo ? `${name} of ${oneLine(todo)}` : name;
 }
 
 function stepLine(step: Step, plan: Plan): string {
@@ -73,7 +74,7 @@ export function listing(plan: Plan, { byStatus, seeAll }: ListingOptions): strin
         return { heading: `${name} (${steps.length})`, steps };
       })
     : sections(plan.steps).map(({ group, steps }, index) => ({
-        heading: (group ?? index) ? `${oneLine(group ?? "Other")} ${count(steps)}` : "",
+        heading: group !== undefined || index > 0 ? `${oneLine(group ?? "Other")} ${count(steps)}` : "",
         steps,
       }));
   const body = parts.flatMap(({ heading, steps }) => {
@@ -82,7 +83,7 @@ export function listing(plan: Plan, { byStatus, seeAll }: ListingOptions): strin
   });
   const ready = byStatus ? [] : readySteps(plan);
   return [
-    `${oneLine(plan.title ?? "Plan")}: ${count(plan.steps)} done`,
+    `${oneLine(plan.title ?? "Plan")}: ${count(plan.steps)} done${plan.todo ? ` · for ${oneLine(plan.todo)}` : ""}`,
     ...body,
     ready.length > 0 && `Ready: ${stepIdList(ready, plan)}`,
     isCut && `+${plan.steps.length - shown.size} more: ${seeAll}`,

@@ -88,10 +88,12 @@ function viewing(options: TasksOptions): TaskVerb[] {
 
 function editing({ program }: TasksOptions): TaskVerb[] {
   const reporting = (pastTense: string) => ({
-    text({ edited: { plan, changes, nowReady } }: EditResult) {
+    text({ edited: { plan, changes, nowReady, finishes } }: EditResult, { session }: PlanCaller) {
       const steps = changes.map(({ after }) => after);
       const ready = nowReady.length > 0 ? ` Now ready: ${stepIdList(nowReady, plan)}.` : "";
-      return `${pastTense}: ${stepIdList(steps, plan)} (${count(plan.steps)}).${ready}${saveHint(plan, program)}`;
+      const todo = finishes && session.openTodo();
+      const stillOpen = todo ? ` Its todo is still open: ${oneLine(todo.id)} ${oneLine(todo.title)}` : "";
+      return `${pastTense}: ${stepIdList(steps, plan)} (${count(plan.steps)}).${ready}${stillOpen}${saveHint(plan, program)}`;
     },
     json: ({ data }: EditResult) => data,
   });
@@ -192,7 +194,7 @@ const clearing = ({ program }: TasksOptions) =>
       const { session, host } = caller;
       const isOwn = session.plan.steps.length > 0;
       const plan = isOwn ? session.plan : session.waiting();
-      if (!plan) return "There is no plan to clear.";
+      if (!plan || (!isOwn && plan.todo)) return "There is no plan to clear.";
       if (!yes && !host.confirm) return `${lossOf(plan)} To clear it, run ${program} clear --yes.`;
       const question = isOwn ? "Clear the plan?" : "Discard the plan that an earlier session left?";
       if (!yes && !(await host.confirm?.(question, lossOf(plan)))) return "The plan stays.";
@@ -228,7 +230,10 @@ function arranging(options: TasksOptions): TaskVerb[] {
 export function taskVerbs(session: PlanSession, options: TasksOptions): VerbTable {
   const onSession = (verb: TaskVerb): Verb => ({
     ...verb,
-    run: (caller, input) => verb.run({ ...caller, session }, input),
+    run(caller, input) {
+      session.takeBackUndone();
+      return verb.run({ ...caller, session }, input);
+    },
     text: (result, caller, input) => verb.text(result, { ...caller, session }, input),
     suggest: (caller, operands) => verb.suggest?.({ ...caller, session }, operands) ?? [],
   });

@@ -20,11 +20,13 @@ import {
   lookupIn,
   NO_PLAN,
   type Plan,
+  shortId,
   type Step,
   unfinished,
   wholeId,
   withoutLooseEdges,
 } from "./plan";
+import { matchSteps, withStoredIds, withWholeBlockers } from "./matching";
 import { isTitleOf, patchStep, type StepPatch, type Witness } from "./step-patch";
 
 /** A step as a change found it and left it. A new step has no `before`. */
@@ -58,15 +60,18 @@ function assertDistinct(ids: (string | undefined)[]): void {
   }
 }
 
-/** Edges are checked on the finished change, so that the order of its steps does not matter. */
-function checkGraph(steps: Step[], changes: StepChange[]): void {
-  const graph = graphOf(steps);
-  for (const { after } of changes) assertBlockersExist(after.id, after.blockedBy ?? [], graph);
+/** Edges are checked on the finished change, so that the order of its steps does not matter. Refusals use short names. */
+function checkGraph(plan: Plan, changes: StepChange[]): void {
+  const nameOf = (id: string) => shortId(plan, id);
+  const named = (step: Step) => ({ id: nameOf(step.id), status: step.status, blockedBy: step.blockedBy?.map(nameOf) });
+  const graph = graphOf(plan.steps.map(named));
+  const changed = changes.map(({ before, after }) => ({ before: before && named(before), after: named(after) }));
+  for (const { after } of changed) assertBlockersExist(after.id, after.blockedBy ?? [], graph);
   assertNoCycle(
-    changes.map(({ after }) => after.id),
+    changed.map(({ after }) => after.id),
     graph,
   );
-  for (const { before, after } of changes) {
+  for (const { before, after } of changed) {
     const known = new Set(before?.blockedBy);
     const dead = after.blockedBy?.find((id) => !known.has(id) && graph.get(id)?.status === "cancelled");
     if (dead)
@@ -75,12 +80,15 @@ function checkGraph(steps: Step[], changes: StepChange[]): void {
   }
 }
 
+const claimsDone = ({ before, after }: StepChange) =>
+  after.status === "done" && (before?.status !== "done" || before.evidence !== after.evidence);
+
 function conclude(plan: Plan, changes: StepChange[], rules: Rules, dropped: Step[] = []): Edited {
   assertStepCount(plan.steps.length);
-  checkGraph(plan.steps, changes);
-  for (const { before, after } of rules.needsEvidence ? changes : [])
-    if (after.status === "done" && (before?.status !== "done" || before.evidence !== after.evidence))
-      checkEvidence(after.evidence, after.title);
+  checkGraph(plan, changes);
+  if (rules.needsEvidence) {
+    for (const { after } of changes.filter(claimsDone)) checkEvidence(after.evidence, after.title);
+  }
   const closed = changes.filter(({ before, after }) => isFinished(after) && !(before && isFinished(before)));
   return {
     plan,
@@ -108,20 +116,14 @@ function targetOf(plan: Plan, { id, title, status = "open", group }: StepPatch):
   return same.length === 1 ? same[0] : undefined;
 }
 
-function withWholeBlockers(plan: Plan, patch: StepPatch): StepPatch {
-  const [blockedBy, addBlockedBy, removeBlockedBy] = [patch.blockedBy, patch.addBlockedBy, patch.removeBlockedBy].map(
-    (names) => names?.map((name) => wholeId(plan, name)),
-  );
-  return { ...patch, blockedBy, addBlockedBy, removeBlockedBy };
-}
-
 /** Patches steps by id, in order, and adds those with none. */
 export function updateSteps(plan: Plan, patches: StepPatch[], rules: Rules): Edited {
   const changes = new Map<string, StepChange>();
   let { nextId } = plan;
-  for (const patch of patches.map((given) => withWholeBlockers(plan, given))) {
+  for (const patch of patches.map((given) => withWholeBlockers(given, (name) => wholeId(plan, name)))) {
     const before = targetOf(plan, patch);
-    const id = before?.id ?? String(nextId++);
+    const id = before?.id ?? String(nextId);
+    if (!before) nextId++;
     changes.set(id, { before, after: patchStep(changes.get(id)?.after ?? before, { ...patch, id }, rules) });
   }
   const added = [...changes.values()].filter(({ before }) => !before).map(({ after }) => after);
@@ -129,32 +131,10 @@ export function updateSteps(plan: Plan, patches: StepPatch[], rules: Rules): Edi
   return conclude({ ...plan, key: plan.key || rules.newKey, nextId, steps }, [...changes.values()], rules);
 }
 
-/**
- * The step that each patch restates. Models renumber a list and use its ids again for the next job, so a title counts
- * for more than an id, and a finished step never passes its status to a new title unasked.
- */
-function matchSteps({ steps }: Plan, patches: StepPatch[]): (Step | undefined)[] {
-  const free = new Set(steps);
-  const byTitle = new Map<string, Step[]>();
-  for (const step of steps) byTitle.set(step.title, [...(byTitle.get(step.title) ?? []), step]);
-  const withId = ({ id }: StepPatch, fits: (step: Step) => boolean) =>
-    [id === undefined ? undefined : lookupIn(steps)(id)].filter((step) => step && fits(step));
-  const passes = [
-    (patch: StepPatch) => withId(patch, (step) => !patch.title || isTitleOf(step, joinLines(patch.title))),
-    ({ title = "", group }: StepPatch) => byTitle.get(joinLines(title))?.filter((step) => step.group === group),
-    ({ title = "" }: StepPatch) => byTitle.get(joinLines(title)),
-    (patch: StepPatch) => withId(patch, (step) => !isFinished(step) || step.status === patch.status),
-  ];
-  const matches: (Step | undefined)[] = [];
-  for (const candidates of passes)
-    for (const [index, patch] of patches.entries())
-      matches[index] ??= candidates(patch)?.find((step) => step && free.delete(step));
-  return matches;
-}
-
 /** Replaces the list, and keeps what the patches do not restate about a step. */
-export function writeSteps(plan: Plan, patches: StepPatch[], rules: Rules): Edited {
-  assertStepCount(patches.length);
+export function writeSteps(plan: Plan, given: StepPatch[], rules: Rules): Edited {
+  assertStepCount(given.length);
+  const patches = withStoredIds(plan, given);
   assertDistinct(patches.map(({ id }) => id));
   const matches = matchSteps(plan, patches);
   const isSamePlan = matches.some(Boolean);
@@ -162,7 +142,10 @@ export function writeSteps(plan: Plan, patches: StepPatch[], rules: Rules): Edit
   let nextId = idAfter(patches, isSamePlan || hasWorkLeft(plan) ? plan.nextId : 1);
   const rows = patches.map((patch, index) => {
     const match = matches[index];
-    return { patch, match, id: patch.id ?? (match && !taken.has(match.id) ? match.id : String(nextId++)) };
+    const keptId = patch.id ?? (match && !taken.has(match.id) ? match.id : undefined);
+    const id = keptId ?? String(nextId);
+    if (keptId === undefined) nextId++;
+    return { patch, match, id };
   });
   const newIds = new Map(rows.map(({ match, id }) => [match?.id, id]));
 

@@ -27,8 +27,8 @@ export const toggle = (plan: Plan, group?: string): Plan =>
   group === undefined ? { ...plan, folded: !plan.folded } : setCollapsed(plan, !plan.collapsed.includes(group), group);
 
 /** Closes every group, or opens them all when none is open. */
-export const toggleGroups = (plan: Plan): Plan =>
-  setCollapsed(
-    plan,
-    !plan.folded && (groupsOf(plan).length === 0 || groupsOf(plan).some((name) => !plan.collapsed.includes(name))),
-  );
+export function toggleGroups(plan: Plan): Plan {
+  const groups = groupsOf(plan);
+  const showsSteps = groups.length === 0 || groups.some((name) => !plan.collapsed.includes(name));
+  return setCollapsed(plan, !plan.folded && showsSteps);
+}

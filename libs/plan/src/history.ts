@@ -46,8 +46,11 @@ function difference({ steps: before, ...oldHead }: Plan, { steps: after, ...head
   };
 }
 
-const entering = (put: Step[], known: (id: string) => Step | undefined) =>
-  idsOf(put.filter(({ id, title, status }) => !known(id) || (known(id)?.title !== title && status === "open")));
+/** The ids of the steps that are new. An open step with a new title counts as new. */
+function entering(put: Step[], known: (id: string) => Step | undefined): string[] {
+  const isNew = ({ id, title, status }: Step) => !known(id) || (known(id)?.title !== title && status === "open");
+  return idsOf(put.filter(isNew));
+}
 
 /** The state once `plan` is the branch's, and the entry that says so. There is no entry when nothing changed. */
 export function advance(state: BranchState, plan: Plan, cause: Cause): { state: BranchState; delta?: Delta } {
@@ -56,7 +59,7 @@ export function advance(state: BranchState, plan: Plan, cause: Cause): { state: 
   const changes = difference(base, plan);
   const isNews = plan.steps !== state.plan.steps && !isSame(withoutTicks(plan), withoutTicks(state.plan));
   if (!isNews && Object.keys(changes).length === 0) return { state };
-  const revision = state.revision + Number(isNews);
+  const revision = isNews ? state.revision + 1 : state.revision;
   const known = lookupIn(plan.key === state.plan.key ? state.plan.steps : []);
   const untried = new Set([...state.untried, ...entering(changes.put ?? [], known)]);
   return { state: { plan, revision, recorded: plan, untried }, delta: { ...cause, revision, ...changes } };
@@ -88,7 +91,9 @@ export function replay(branch: readonly SessionEntry[], otherTools: readonly str
     for (const id of drop) steps.delete(id);
     for (const step of put) steps.set(step.id, step);
     if (order) steps = new Map(order.flatMap((id) => steps.get(id) ?? []).map((step) => [step.id, step]));
-    [head, revision, peerList] = [delta.head ?? head, delta.revision, undefined];
+    head = delta.head ?? head;
+    revision = delta.revision;
+    peerList = undefined;
   }
   const recorded = { ...head, steps: [...steps.values()] };
   return { plan: peerList?.() ?? recorded, revision: revision + (peerList ? 1 : 0), recorded, untried };

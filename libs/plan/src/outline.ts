@@ -43,8 +43,8 @@ export function outline(plan: Plan, height: number, focus?: string): { rows: Row
 
   const chosen = new Set<Row>(active.slice(0, height - 1));
   for (const row of [...active, ...wanted]) {
-    const missing = ["step" in row ? row.heading : undefined, row].filter((each) => each && !chosen.has(each)) as Row[];
-    for (const each of missing.slice(0, Math.max(height - 1 - chosen.size, 0))) chosen.add(each);
+    const withHeading = "step" in row && row.heading ? [row.heading, row] : [row];
+    for (const each of withHeading) if (chosen.size < height - 1) chosen.add(each);
   }
   const rows = all.filter((row) => chosen.has(row));
   return { rows, more: plan.steps.length - rows.filter((row) => "step" in row).length };

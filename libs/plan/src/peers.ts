@@ -33,12 +33,11 @@ function planFrom(records: Fields[], head: Partial<Plan>): Plan {
   return steps.size > 0 ? { ...NO_PLAN, ...head, nextId, steps: withoutLooseEdges([...steps.values()]) } : NO_PLAN;
 }
 
-function snapshotIn({ type, customType, data, message }: SessionEntry): [tool?: string, snapshot?: unknown] {
-  if (type === "custom" && customType === "task-state") return ["task_update", data];
+function snapshotIn({ type, customType, data, message }: SessionEntry): { tool?: string; snapshot?: unknown } {
+  if (type === "custom" && customType === "task-state") return { tool: "task_update", snapshot: data };
   const { role, toolName = "", isError, details } = message ?? {};
-  return role === "toolResult" && !isError && ["todo", "manage_todo_list"].includes(toolName)
-    ? [toolName, details]
-    : [];
+  const isList = role === "toolResult" && !isError && ["todo", "manage_todo_list"].includes(toolName);
+  return isList ? { tool: toolName, snapshot: details } : {};
 }
 
 /** Our own `todo` results list todos too, but never under `operation`, and their ids are not numbers. */
@@ -50,7 +49,7 @@ const isChecklistResult = ({ operation, todos }: Fields) =>
  * While one of `otherTools` still keeps that list, it is not ours to take.
  */
 export function peerListIn(entry: SessionEntry, otherTools: readonly string[]): (() => Plan) | undefined {
-  const [tool = "", snapshot] = snapshotIn(entry);
+  const { tool = "", snapshot } = snapshotIn(entry);
   if (!isObject(snapshot) || otherTools.includes(tool)) return undefined;
   const list = snapshot.tasks ?? (tool !== "todo" || isChecklistResult(snapshot) ? snapshot.todos : undefined);
   if (!Array.isArray(list)) return undefined;

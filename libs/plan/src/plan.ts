@@ -107,6 +107,12 @@ export function shortName(plan: Plan, step: Step): string {
   return number && wholeId(plan, number) === step.id ? number : step.id;
 }
 
+/** The short name of the step with this id. An id that no step has stays as it is. */
+export function shortId(plan: Plan, id: string): string {
+  const step = lookupIn(plan.steps)(id);
+  return step ? shortName(plan, step) : id;
+}
+
 export function findStep(plan: Plan, name: string, hint = ""): Step {
   const step = namedIn(plan.steps)(name);
   if (step) return step;
@@ -155,8 +161,13 @@ export function sections(steps: Step[]): Section[] {
   const latest = new Map<string | undefined, Section>();
   for (const step of steps) {
     const run = latest.get(step.group);
-    if (run && (!step.tick || run === runs.at(-1))) run.steps.push(step);
-    else latest.set(step.group, (runs[runs.length] = { group: step.group, steps: [step] }));
+    if (run && (!step.tick || run === runs.at(-1))) {
+      run.steps.push(step);
+      continue;
+    }
+    const next = { group: step.group, steps: [step] };
+    runs.push(next);
+    latest.set(step.group, next);
   }
   return runs;
 }
@@ -164,7 +175,8 @@ export function sections(steps: Step[]): Section[] {
 /** At most `max` unfinished steps, in order: those in progress, then as many of the first as fit. */
 export function upcoming(steps: Step[], max: number): Step[] {
   const left = unfinished(steps);
-  const ranked = [...left].sort((a, b) => Number(b.status === "in_progress") - Number(a.status === "in_progress"));
+  const isActive = ({ status }: Step) => status === "in_progress";
+  const ranked = [...left.filter(isActive), ...left.filter((step) => !isActive(step))];
   const chosen = new Set(ranked.slice(0, max));
   return left.filter((step) => chosen.has(step));
 }

@@ -33,8 +33,11 @@ export interface PlanTold {
 }
 
 /** The last revision that a reader of all this has the whole of. */
-export const knownRevision = (history: readonly PlanTold[]): number | undefined =>
-  history.reduce<number | undefined>(
-    (known, told) => ((told?.since ?? known) === known ? told?.revision : known),
-    undefined,
-  );
+export function knownRevision(history: readonly PlanTold[]): number | undefined {
+  let known: number | undefined;
+  for (const told of history) {
+    const followsOn = (told?.since ?? known) === known;
+    if (followsOn) known = told?.revision;
+  }
+  return known;
+}

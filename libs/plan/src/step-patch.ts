@@ -9,7 +9,7 @@ import {
   oneLine,
   TodoError,
 } from "@pi-docket/domain";
-import { type Step, type StepStatus, tidy } from "./plan";
+import { numberOf, type Step, type StepStatus, tidy } from "./plan";
 
 export const CLEARABLE = ["blockedBy", "notes", "group", "owner", "activeForm", "metadata"] as const;
 
@@ -71,7 +71,10 @@ function closing(before: Step | undefined, { title, status }: Step, evidence: st
 export function patchStep(before: Step | undefined, patch: StepPatch & { id: string }, witness: Witness): Step {
   const status = patch.status ?? before?.status ?? "open";
   if (before?.status === "cancelled" && (status === "in_progress" || status === "done"))
-    throw new TodoError("INVALID", `Step ${oneLine(before.id)} is cancelled. Set it to open before working on it.`);
+    throw new TodoError(
+      "INVALID",
+      `Step ${oneLine(numberOf(before) ?? before.id)} is cancelled. Set it to open before working on it.`,
+    );
 
   const step: Step = { ...before, id: cleanLabel("id", patch.id), title: titleAfter(before, patch.title), status };
   for (const field of patch.unset ?? []) step[field] = undefined;

@@ -76,7 +76,8 @@ export function historyText(history: History, widen: string): string {
   ].join("\n");
 }
 
-const CARRY_UNDONE = "The steps are not back on the plan: they are these cancelled todos, which restore reopens.";
+const CARRY_UNDONE =
+  "The steps return to the plan if its session has stayed open. If not, undo this undo by its number in history.";
 
 export function undoneText(activity: Activity): string {
   const text = `Undid ${activityText(activity, reversalLine)}`;

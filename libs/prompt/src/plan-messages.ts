@@ -43,3 +43,6 @@ export const nudgeText = (plan: Plan, tool: string): string =>
     `Your reply sounds finished, but steps are still open. With ${tool}, mark done only what you checked, and cancel what is not needed. Say briefly what remains.`,
     ...planSummary(plan),
   ].join("\n");
+
+export const stepsBackText = (plan: Plan): string =>
+  ["The carried steps are back on the plan.", ...planSummary(plan)].join("\n");

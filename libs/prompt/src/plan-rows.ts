@@ -2,9 +2,9 @@ import { dependents, graphOf, LIMITS, listSome, printable, progressOf } from "@p
 import {
   blockersOf,
   type Plan,
-  lookupIn,
   NO_PLAN,
   sections,
+  shortId,
   shortName,
   type Step,
   unfinished,
@@ -20,12 +20,8 @@ const MAX_DETAIL = 10_000;
 /** What the model calls a step: a checklist's own number where it has one, or else its id. */
 export const stepName = (step: Step, plan: Plan): string => inline(shortName(plan, step));
 
-export function stepNames(ids: readonly string[], plan: Plan, max = 10): string {
-  return listSome(ids, max, (id) => {
-    const step = lookupIn(plan.steps)(id);
-    return step ? stepName(step, plan) : inline(id);
-  });
-}
+export const stepNames = (ids: readonly string[], plan: Plan, max = 10): string =>
+  listSome(ids, max, (id) => inline(shortId(plan, id)));
 
 /** `plan` has the steps, or had them. By default they are named among themselves. */
 export const namedSteps = (steps: Step[], max = 10, plan: Plan = { ...NO_PLAN, steps }): string =>

@@ -1,7 +1,7 @@
 import { utimesSync } from "node:fs";
 import { basename, join } from "node:path";
 import { contextFor } from "@pi-docket/backlog";
-import { oneLine, TodoError } from "@pi-docket/domain";
+import { isSame, oneLine, TodoError } from "@pi-docket/domain";
 import { takeLock, withLock, writeDurably } from "@pi-docket/storage";
 import { type AgentRecord, agentsFolder, prefixFor, readAgents, removeAgent, removeDeadAgents } from "./agent-files";
 import { backlogAt } from "./presence";
@@ -30,6 +30,7 @@ function unusedName(wanted: string, others: readonly AgentRecord[]): string {
 /** An agent in this process. It is alive to everyone from `join` until `leave`, or until the process ends. */
 export class Agent {
   private markedAt = 0;
+  private hasLeft = false;
 
   private constructor(
     private readonly options: AgentOptions & { dir: string },
@@ -79,13 +80,15 @@ export class Agent {
 
   /** Shows others how far its plan is, or that it has none. */
   showPlan(plan: AgentRecord["plan"]): void {
-    if (JSON.stringify(plan) === JSON.stringify(this.record.plan)) return;
+    if (this.hasLeft || isSame(plan, this.record.plan)) return;
     this.record = { ...this.record, plan };
     writeDurably(`${this.stem}.json`, JSON.stringify(this.record));
   }
 
   /** Gives up its claims, unless the same session is open in another process too. */
   leave(): void {
+    if (this.hasLeft) return;
+    this.hasLeft = true;
     const { actor, cwd, dir } = this.options;
     try {
       if (readAgents(dir, actor).length <= 1) backlogAt(cwd, actor, dir).release();

@@ -1,6 +1,14 @@
 import { addTodos, type Context, findTodo, placeOf } from "@pi-docket/backlog";
 import { isFinished, type Todo } from "@pi-docket/domain";
-import { type Carried, type Destination, parentFor, type Plan, type Step, todosFor } from "@pi-docket/plan";
+import {
+  type Carried,
+  type Destination,
+  parentFor,
+  type Plan,
+  type Step,
+  todosFor,
+  updateSteps,
+} from "@pi-docket/plan";
 
 interface Parent {
   /** The todo that the plan belongs to. */
@@ -28,4 +36,23 @@ export function carrySteps(context: Context, plan: Plan, steps: Step[], { todo, 
     parent: under && stored(under.id),
     isTitleUnused: Boolean(title && (todo || !hasNew)),
   };
+}
+
+/** Whether an undo has taken a carry's todos out of the store again. */
+export function isUndone({ store }: Context, { added: [first] }: Carried): boolean {
+  return first !== undefined && store.read((view) => !findTodo(view, first.id) && !view.destroyedIds().has(first.id));
+}
+
+/** A carry, with the plan as it found and left it. */
+export interface Carry {
+  carried: Carried;
+  before: Plan;
+  after: Plan;
+}
+
+/** The plan with a carry's steps again. If it has changed since, they are added at its end. */
+export function withStepsBack(plan: Plan, { carried, before, after }: Carry): Plan {
+  if (plan.steps === after.steps) return before;
+  const patches = carried.steps.map(({ id, status, blockedBy, ...fields }) => fields);
+  return updateSteps(plan, patches, { newKey: crypto.randomUUID(), needsEvidence: false }).plan;
 }

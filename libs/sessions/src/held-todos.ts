@@ -31,6 +31,15 @@ export class HeldTodos {
     return this.current?.id === before ? undefined : this.current;
   }
 
+  /** The todos in progress whose holder has gone, the latest first. */
+  abandoned(): Todo[] {
+    const inProgress = (todo: Todo) => todo.status === "in_progress";
+    const isLeft = (todo: Todo, holder?: string) => holder === undefined && !isOwnedBy(todo, this.actor);
+    return read(this.context, (view) =>
+      view.live.all().filter((todo) => inProgress(todo) && isLeft(todo, view.holderOf(todo))),
+    ).sort(latestClaimFirst);
+  }
+
   unfinished(id: string): Todo | undefined {
     const todo = this.context.store.read(({ live }) => live.get(id));
     return todo && !isFinished(todo) ? todo : undefined;

@@ -62,6 +62,12 @@ export class PlanKeeper {
     return todo === undefined ? undefined : this.held.available(todo);
   }
 
+  /** An unfinished plan that was left in this working tree with a todo in progress. */
+  leftWithTodo(): Plan | undefined {
+    const plans = this.held.abandoned().flatMap(({ id }) => this.todoPlans.leftHere(id) ?? []);
+    return plans.find(hasWorkLeft);
+  }
+
   keep(plan: Plan, replaced: Plan = plan): void {
     if (plan.todo === undefined) this.todoPlans.setAside();
     else this.todoPlans.keep(plan.todo, plan);

@@ -26,10 +26,10 @@ import {
 } from "@pi-docket/plan";
 import { resolvePath } from "@pi-docket/storage";
 import type { Agent } from "./agent";
-import { carrySteps } from "./carrying";
+import { type Carry, carrySteps, isUndone, withStepsBack } from "./carrying";
 import { checklistText, loadParser, saveTicks, takeWidgetPlan } from "./plan-files";
 import { PlanKeeper } from "./plan-keeper";
-import { withPresence } from "./presence";
+import { backlogAt, withPresence } from "./presence";
 
 type By = Cause["by"];
 
@@ -51,6 +51,7 @@ export interface PlanSessionOptions {
 /** The plan of one session, and every use case on it. A use case that throws has changed nothing. */
 export class PlanSession {
   private state = replay([]);
+  private carries: Carry[] = [];
   private readonly context: Context;
   private readonly keeper: PlanKeeper;
 
@@ -86,6 +87,7 @@ export class PlanSession {
 
   /** Moves to another branch, or starts a fork. */
   switchTo(state: BranchState): void {
+    this.carries = [];
     this.show(state);
     this.reclaim({ inherits: true });
     this.options.aside(() => this.keeper.keep(this.plan));
@@ -157,7 +159,17 @@ export class PlanSession {
     const carried = carrySteps(context, plan, steps, { todo: this.keeper.openTodoOf(plan), title });
     this.commit(withoutSteps(plan, steps), by, "carry");
     if (this.plan.steps.length === 0) this.options.aside(() => this.keeper.discard(plan));
+    this.carries.unshift({ carried, before: plan, after: this.plan });
     return carried;
+  }
+
+  /** Puts back the steps of any carry that has been undone, and tells whether there was one. */
+  takeBackUndone(): boolean {
+    const undone = this.attempt(() => this.carries.filter(({ carried }) => isUndone(this.context, carried))) ?? [];
+    this.carries = this.carries.filter((carry) => !undone.includes(carry));
+    for (const carry of undone)
+      this.options.aside(() => this.commit(withStepsBack(this.plan, carry), "docket", "undo"));
+    return undone.length > 0;
   }
 
   /** Returns the steps that were unfinished. A todo that the session has put down keeps its steps. */
@@ -187,16 +199,24 @@ export class PlanSession {
 
   /** The plan that `resume` would take up. */
   waiting(): Plan | undefined {
-    return this.keeper.shelf.peek();
+    return this.keeper.shelf.peek() ?? this.attempt(() => this.keeper.leftWithTodo());
   }
 
+  /** A plan that was left with a todo is taken up by starting that todo. */
   resume(): Plan {
     if (hasWorkLeft(this.plan))
       throw new TodoError("INVALID", "This session's plan is unfinished. Carry or clear it first.");
     const plan = this.keeper.shelf.take();
-    if (!plan) throw new TodoError("NOT_FOUND", "No ended session has left an unfinished plan in this working tree.");
-    this.commit(plan, "person", "resume");
-    return plan;
+    if (plan) {
+      this.commit(plan, "person", "resume");
+      return plan;
+    }
+    const todo = this.keeper.leftWithTodo()?.todo;
+    if (!todo) throw new TodoError("NOT_FOUND", "No ended session has left an unfinished plan in this working tree.");
+    const { cwd, sessionId, dir } = this.options;
+    backlogAt(cwd, sessionId, dir).start(todo);
+    this.follow();
+    return this.plan;
   }
 
   /** Like `aside`, for work that has a result. */

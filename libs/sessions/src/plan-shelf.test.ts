@@ -5,7 +5,10 @@ import { NO_PLAN } from "@pi-docket/plan";
 import { PlanShelf } from "./plan-shelf";
 
 let dir, shelves;
-beforeEach(() => ([dir, shelves] = [mkdtempSync(join(tmpdir(), "shelf-")), []]));
+beforeEach(() => {
+  dir = mkdtempSync(join(tmpdir(), "shelf-"));
+  shelves = [];
+});
 afterEach(() => {
   for (const shelf of shelves) shelf.close();
   rmSync(dir, { recursive: true });

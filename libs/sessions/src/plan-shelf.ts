@@ -2,7 +2,16 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { hashText, isObject } from "@pi-docket/domain";
 import { hasWorkLeft, isPlan, movedPlan, type Plan } from "@pi-docket/plan";
-import { listFolder, readFile, removeFile, takeLock, tryParse, withLock, writeDurably } from "@pi-docket/storage";
+import {
+  isLocked,
+  listFolder,
+  readFile,
+  removeFile,
+  takeLock,
+  tryParse,
+  withLock,
+  writeDurably,
+} from "@pi-docket/storage";
 
 /** Older untitled plans stay only in their sessions. */
 const MAX_UNTITLED = 10;
@@ -83,7 +92,12 @@ export class PlanShelf {
   /** True only the first time that this working tree is asked about `text`. */
   isFirstSight(text: string): boolean {
     const marker = this.path(nameFor(text), "seen");
-    return !existsSync(marker) && this.locked(() => !existsSync(marker) && Boolean(writeDurably(marker, "")));
+    if (existsSync(marker)) return false;
+    return this.locked(() => {
+      if (existsSync(marker)) return false;
+      writeDurably(marker, "");
+      return true;
+    });
   }
 
   /** Leaves the plan for the next session. */
@@ -121,7 +135,8 @@ export class PlanShelf {
   }
 
   private hold(): boolean {
-    return Boolean((this.release ??= takeLock(this.path(this.own, "lock"))));
+    this.release ??= takeLock(this.path(this.own, "lock"));
+    return this.release !== undefined;
   }
 
   private remove(name: string): void {
@@ -141,9 +156,7 @@ export class PlanShelf {
   /** Newest first. A file that is no plan of this version is left alone. */
   private left(names = this.others()): { name: string; plan: Plan; bytes: Buffer; modified: Date }[] {
     const found = names.flatMap((name) => {
-      const release = takeLock(this.path(name, "lock"));
-      release?.();
-      const file = release && readFile(this.path(name));
+      const file = isLocked(this.path(name, "lock")) ? undefined : readFile(this.path(name));
       const saved = tryParse(file?.bytes.toString() ?? "");
       const isOurs = isObject(saved) && saved.version === 1 && saved.root === this.root;
       return file && isOurs && isPlan(saved.plan) ? [{ name, plan: saved.plan, ...file }] : [];
@@ -152,9 +165,11 @@ export class PlanShelf {
   }
 
   private sweep(keys: string[]): void {
-    let untitled = 0;
-    for (const { name, plan } of this.left())
-      if (keys.includes(plan.key) || (!plan.title && ++untitled >= MAX_UNTITLED)) this.remove(name);
+    const left = this.left();
+    const copies = left.filter(({ plan }) => keys.includes(plan.key));
+    const untitled = left.filter(({ plan }) => !plan.title && !keys.includes(plan.key));
+    // This session's own plan is one of those that stay.
+    for (const { name } of [...copies, ...untitled.slice(MAX_UNTITLED - 1)]) this.remove(name);
     for (const key of keys) this.superseded.add(key);
   }
 }

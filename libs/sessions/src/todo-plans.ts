@@ -23,6 +23,8 @@ export function distinctPlaces(places: readonly Workplace[]): Workplace[] {
   return places.filter(isFirst).slice(0, MAX_EARLIER);
 }
 
+const isLeft = ({ plan, isInUse }: StoredWork) => plan !== undefined && !isInUse;
+
 /** The plan with its checklist in the new worktree, if that has the file. */
 function inWorktree(plan: Plan, from: Workplace, to: Workplace): Plan {
   const moved = movedPlan(plan, from.worktree, to.worktree);
@@ -44,7 +46,7 @@ export class TodoPlans {
     return this.locked(() => {
       const records = readWork(this.storeDir, todoId);
       const own = records.find((record) => this.isOwn(record));
-      const left = records.find(({ plan, isInUse }) => plan && !isInUse);
+      const left = records.find(isLeft);
       const isTaken = left?.plan && wanted(left.plan) && this.hold(todoId);
       const taken = isTaken ? left : undefined;
 
@@ -58,6 +60,12 @@ export class TodoPlans {
       const busy = records.find((record) => record.isInUse && !this.isOwn(record));
       return { plan, earlier: news, busy: busy?.place };
     });
+  }
+
+  /** The plan that `begin` would take, if it was left in this worktree. */
+  leftHere(todoId: string): Plan | undefined {
+    const left = readWork(this.storeDir, todoId).find(isLeft);
+    return left && left.place.worktree === this.here().worktree ? left.plan : undefined;
   }
 
   /** Saves the plan with a todo, or that the todo has none from this session. */

@@ -137,11 +137,12 @@ describe("in a working tree", () => {
     const world = await createWorld();
     const pi = await world.startPi({ extensions: [ROOT, fixture("extensions/subagent.ts")] });
     await play(world, pi, load(SPRING));
-    const widget = pi.widgets.get("docket-plan");
+    const ownLines = () => pi.widgets.get("docket-plan").filter((line) => !line.startsWith("↳"));
+    const widget = ownLines();
     world.model.push(update({ title: "The child's" }), "ok");
     await pi.command("/subagent help out");
     expect(world.model.requests.at(-1).messages.at(-1).content).toBe("Plan: 0/1 done.\n- [1] (open) The child's");
-    expect(pi.widgets.get("docket-plan")).toEqual(widget);
+    expect(ownLines()).toEqual(widget);
     expect(await stepsOf(world, pi)).toEqual(["sow:peas Peas open", "sow:beans Beans open"]);
   });
 

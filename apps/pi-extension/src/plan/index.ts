@@ -50,7 +50,7 @@ export function installPlan(extension: Extension, current: CurrentPlan): Informa
     else session.reopen(state);
     session.follow();
     if (hasWorkLeft(state.plan) && session.plan.steps.length === 0)
-      return { lines: [`Another session took over ${planName(state.plan)} with its todo.`] };
+      return { lines: [`Another session took over ${planName(state.plan)}.`] };
     return { lines: isNewSession(event, ctx) ? greet(ctx, session) : [] };
   });
 

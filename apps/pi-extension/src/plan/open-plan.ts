@@ -7,8 +7,8 @@ import { createWidget } from "./widget";
 /** The session's plan, once the session has started. */
 export type CurrentPlan = () => PlanSession | undefined;
 
-/** A subagent that is killed changes no file, so there is nothing to watch. */
-const SUBAGENT_POLL_MS = 1000;
+/** For what others do. Watching files would not do: a subagent that is killed changes none. */
+const POLL_MS = 1000;
 
 /** Opens the plan and its widget when a session starts, and closes them when it ends. */
 export function openPlan(extension: Extension, agent: () => Agent | undefined): CurrentPlan {
@@ -18,6 +18,7 @@ export function openPlan(extension: Extension, agent: () => Agent | undefined): 
 
   function close(): void {
     clearInterval(poll);
+    session?.takeBackUndone();
     session?.close();
   }
 
@@ -25,8 +26,12 @@ export function openPlan(extension: Extension, agent: () => Agent | undefined): 
     const sessionId = ctx.sessionManager.getSessionId();
     const aside = (work: () => void) => void extension.guarded(ctx, work);
     const widget = createWidget(extension.host, ctx, (change) => aside(() => session?.arrange(change)));
-    const showSubagents = () => widget.showSubagents(subagentsOf(sessionId));
-    if (ctx.hasUI) poll = setInterval(aside, SUBAGENT_POLL_MS, showSubagents).unref();
+    function refresh(): void {
+      widget.showSubagents(subagentsOf(sessionId));
+      // While the model runs, it is told in a tool's result.
+      if (ctx.isIdle()) session?.takeBackUndone();
+    }
+    if (ctx.hasUI) poll = setInterval(aside, POLL_MS, refresh).unref();
     return new PlanSession({
       cwd: ctx.cwd,
       sessionId,

@@ -1,5 +1,5 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { followClaims } from "@pi-docket/actions";
+import { followBacklog } from "@pi-docket/actions";
 import type { PlanSession } from "@pi-docket/sessions";
 import {
   deltaIn,
@@ -63,7 +63,7 @@ export function installReminders(extension: Extension, current: CurrentPlan): In
       const session = usableSession();
       if (!session) return undefined;
       // The model may have started a todo in its shell.
-      const followed = followClaims(session);
+      const followed = followBacklog(session);
       const updated = followed.told ? undefined : update(session, ctx, inContext, moment === "prompt");
       const text = [followed.text, updated].filter(Boolean).join("\n");
       return text ? { text, told: { revision: session.revision } } : undefined;

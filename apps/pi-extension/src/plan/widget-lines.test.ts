@@ -116,3 +116,20 @@ test("at any size, with any text, every line fits and the active step is there",
     },
   );
 });
+
+test("subagents share the height with the plan, and those that do not fit are counted", () => {
+  const canvas = { width: 30, tui, paint: (_, text) => text };
+  for (const plan of [NO_PLAN, garden, toggle(garden)]) {
+    for (let height = 3; height <= 16; height++) {
+      for (let count = 1; count <= 20; count++) {
+        const subagents = Array(count).fill({ name: "pi@review", done: 1, total: 3, active: "界\n".repeat(40) });
+        const lines = widgetLines(plan, { ...canvas, height }, subagents).map(({ text }) => text);
+        const shown = lines.filter((line) => line.startsWith("↳ pi@review 1/3")).length;
+        expect(shown + Number(/\+(\d+) subagent/.exec(lines.at(-1))?.[1] ?? 0)).toBe(count);
+        expect(lines.length).toBeLessThanOrEqual(height);
+        expect(lines.every((line) => visibleWidth(line) <= 30 && !line.includes("\n"))).toBe(true);
+        if (plan !== NO_PLAN) expect(lines[0]).toContain("Plan 1/4");
+      }
+    }
+  }
+});

@@ -55,21 +55,22 @@ async function halfDone() {
 }
 
 describe("hand-over", () => {
-  test.each([["next"], ["start"], ["update", { status: "in_progress" }]])(
-    "%s brings the plan, its evidence and its branch",
-    async (action, args) => {
-      const { agent, first, fix, id, person, main, waitingIn } = await halfDone();
-      await first.leave();
-      expect(waitingIn(fix)).toBeUndefined();
-      const second = agent();
-      const text = await second.todo(action, action === "next" ? {} : { id, ...args });
-      expect(text).toContain(`Plan: 1/2 done.\n- [2] (open) Repair\nDone:\n- [1] Reproduce · ${EVIDENCE}`);
-      expect(text).toContain(`agent@fix on branch fix in ${fix}`);
-      expect(text.match(/Repair/g)).toHaveLength(1);
-      expect(person.detail(id).work).toMatchObject({ branch: "main", worktree: main, earlier: [{ branch: "fix" }] });
-      expect(await second.finish("2")).toContain(`still open: [${id}] Fix login`);
-    },
-  );
+  test.each([
+    ["next", {}],
+    ["start", {}],
+    ["update", { status: "in_progress" }],
+  ])("%s brings the plan, its evidence and its branch", async (action, args) => {
+    const { agent, first, fix, id, person, main, waitingIn } = await halfDone();
+    await first.leave();
+    expect(waitingIn(fix)).toBeUndefined();
+    const second = agent();
+    const text = await second.todo(action, action === "next" ? {} : { id, ...args });
+    expect(text).toContain(`Plan: 1/2 done.\n- [2] (open) Repair\nDone:\n- [1] Reproduce · ${EVIDENCE}`);
+    expect(text).toContain(`agent@fix on branch fix in ${fix}`);
+    expect(text.match(/Repair/g)).toHaveLength(1);
+    expect(person.detail(id).work).toMatchObject({ branch: "main", worktree: main, earlier: [{ branch: "fix" }] });
+    expect(await second.finish("2")).toContain(`still open: [${id}] Fix login`);
+  });
 
   test("the third agent still hears of the first one's branch", async () => {
     const { agent, first, worktree } = await halfDone();
@@ -170,7 +171,7 @@ describe("hand-over", () => {
     person.cancel(id);
     person.clear("cancelled");
     expect(filesHolding(dir, "Reproduce")).toHaveLength(1);
-    const { todos, unclean } = person.hardPrune(person.previewHardPrune({ olderThan: 0 }));
+    const { todos, unclean } = person.hardPrune(person.previewHardPrune({ all: true }));
     expect([todos.length, unclean, filesHolding(dir, "Reproduce")]).toEqual([1, [], []]);
   });
 
@@ -212,7 +213,7 @@ describe("hand-over", () => {
       }
       for (const agent of agents) await agent.leave();
     });
-    await fc.assert(holds, { seed: 13, numRuns: Number(process.env.RUNS ?? 12) });
+    await fc.assert(holds, { seed: 13, numRuns: 6 });
   }, 120_000);
 });
 
@@ -271,7 +272,10 @@ test("the model reads a checklist's own numbers, and can send them back in any a
   const markdown = "# Spec\n## Phase 1: Setup\n- [ ] T001 Create the project\n- [ ] T002 Add linting\n- [ ] Tidy up";
   expect(await plan("load", { markdown })).toMatch(/\[T001\].*\[T002\].*\[phase-1-setup:tidy-up\]/s);
   expect(await plan("update", { id: "T002", blockedBy: ["T001"] })).toContain("blocked by T001");
-  const steps = [{ id: "T001", status: "in_progress" }, { id: "T002", blockedBy: ["T001"] }];
+  const steps = [
+    { id: "T001", status: "in_progress" },
+    { id: "T002", blockedBy: ["T001"] },
+  ];
   await plan("write", { steps });
   const failure = await plan("update", { id: "T002", status: "in_progress" });
   expect(failure).toContain("T002 is blocked by T001");

@@ -6,7 +6,7 @@ import type { Action } from "../action";
 import { type Arguments, isFiller, parameterNamed } from "../arguments";
 import { PLAN_ACTIONS, type PlanCaller, type PlanResult } from "../plan";
 import { Step, STEP_FIELDS } from "../plan/steps";
-import { followClaims } from "./following";
+import { followBacklog } from "./following";
 import {
   argumentsOf,
   declared,
@@ -54,7 +54,7 @@ export function planTool(session: PlanSession, { name = "plan" } = {}): Tool {
       return readCall(found, withLoneStep(found, given));
     },
     async run(caller, call) {
-      const followed = followClaims(session);
+      const followed = followBacklog(session);
       const since = session.revision;
       const { text, result } = await runCall(actions, { ...caller, format: MODEL_FORMAT, session }, call);
       const { isWhole, data, details } = result as PlanResult;

@@ -5,7 +5,7 @@ import * as Type from "@sinclair/typebox";
 import type { Action, Format } from "../action";
 import type { Arguments } from "../arguments";
 import { TODO_ACTIONS } from "../todos";
-import { followClaims } from "./following";
+import { followBacklog } from "./following";
 import {
   argumentsOf,
   declared,
@@ -102,7 +102,7 @@ export function todoTool({ name = "todo", planTool = "plan", session }: TodoTool
       try {
         const format = session && call.action === "next" ? { ...MODEL_FORMAT, detail: withoutWork } : MODEL_FORMAT;
         const { text, result } = await runCall(actions, { ...caller, format }, call);
-        const followed = followClaims(session);
+        const followed = followBacklog(session);
         return {
           text: [text, followed.text].filter(Boolean).join("\n\n"),
           data: result as object,
