@@ -49,7 +49,8 @@ export class Agent {
       removeDeadAgents(store.dir);
       const others = readAgents(store.dir).filter((other) => other.actor !== actor);
       const name = unusedName(`${oneLine(kind, 20)}@${oneLine(branch ?? basename(worktree), 36)}`, others);
-      const record = { actor, name, project, branch, worktree, parent };
+      const liveParent = others.find((other) => other.actor === parent)?.actor;
+      const record = { actor, name, project, branch, worktree, parent: liveParent };
       const unlock = takeLock(`${stem}.lock`);
       if (!unlock) throw new TodoError("LOCKED", `Could not lock ${stem}.lock.`);
       writeDurably(`${stem}.json`, JSON.stringify(record));
@@ -61,7 +62,7 @@ export class Agent {
     return this.record.name;
   }
 
-  /** The actor of the agent that started it. */
+  /** The actor of the agent that started it, if that was alive when it joined. */
   get parent(): string | undefined {
     return this.record.parent;
   }
