@@ -34,6 +34,8 @@ function inWorktree(plan: Plan, from: Workplace, to: Workplace): Plan {
 /** The plans that are kept with todos, as one session sees them. It works on at most one of them at a time. */
 export class TodoPlans {
   private inUse?: { todoId: string; release(): void };
+  /** The place last recorded for each todo. */
+  private readonly places = new Map<string, Workplace>();
 
   constructor(
     private readonly storeDir: string,
@@ -78,7 +80,8 @@ export class TodoPlans {
 
   /** Keeps the recorded branch current. */
   notePlace(todoId: string): void {
-    if (isSame(this.own(todoId)?.place, this.here())) return;
+    const place = this.here();
+    if (isSame(this.places.get(todoId), place)) return;
     this.locked(() => this.write(todoId, this.own(todoId), {}));
   }
 
@@ -136,7 +139,9 @@ export class TodoPlans {
   }
 
   private write(todoId: string, own: WorkRecord | undefined, changes: Partial<WorkRecord>): void {
-    writeWork(this.storeDir, todoId, { earlier: [], ...own, ...changes, actor: this.actor, place: this.here() });
+    const place = this.here();
+    writeWork(this.storeDir, todoId, { earlier: [], ...own, ...changes, actor: this.actor, place });
+    this.places.set(todoId, place);
   }
 
   private remove(todoId: string, actor: string): void {

@@ -119,10 +119,13 @@ test("a numbered checklist is listed and ticked by its own numbers", async () =>
   expect(await say("/tasks carry T002 t002")).toMatch(/^Carried 1 step /);
 });
 
-test("carrying again after an undo names the todo that is still cancelled", async () => {
+test("an undone carry is back on the plan, and carrying again names a todo that was cancelled since", async () => {
   const { say, path } = await start();
   writeFileSync(path, "# Spring\n- [ ] Dig\n");
-  for (const line of [`/tasks load ${path}`, "/tasks carry", "/todo undo", `/tasks load ${path}`]) await say(line);
+  for (const line of [`/tasks load ${path}`, "/tasks carry", "/todo undo"]) await say(line);
+  expect(await say("/tasks")).toContain("○ Dig");
+  const [, parent] = /parts of \[(\S+)\] Spring/.exec(await say("/tasks carry"));
+  for (const line of [`/todo rm ${parent}`, `/tasks load ${path}`]) await say(line);
   expect(await say("/tasks carry")).toMatch(
     /\nWarning: closed in the backlog, until restored: td-\w+ \(cancelled\)\.$/,
   );
