@@ -49,6 +49,15 @@ test("a part ranks with its ancestors' urgency, and is listed under its parent",
   expect(backlog.list().depths[part.id]).toBe(1);
 });
 
+test("among the parts of an urgent todo, their own priority decides", () => {
+  const { backlog, epic, ready } = open();
+  const [, low, , high] = epic("Critical", ["Low", "Med", "High"], { priority: "critical" });
+  backlog.update(low.id, { priority: "low" });
+  backlog.update(high.id, { priority: "high" });
+  expect(ready()).toEqual(["High", "Med", "Low"]);
+  expect(backlog.next().title).toBe("High");
+});
+
 test("cancelling and restoring a parent take its parts along, in one change", () => {
   const { backlog, epic } = open();
   const todos = epic("Epic", ["Done", "Dropped before", "Open"]);

@@ -41,12 +41,15 @@ export interface Urgency {
   rank: number;
   /** When it is due, in milliseconds. Later than any date when it has none. */
   dueAt: number;
+  /** When its topmost ancestor was created, or else the todo itself. */
+  waitingSince: string;
 }
 
 export const urgencyIn = remember((graph: Graph<Todo>) =>
-  inherited(graph, ({ priority, due }, above: Urgency | undefined) => ({
+  inherited(graph, ({ priority, due, createdAt }, above: Urgency | undefined) => ({
     rank: Math.min(RANK[priority], above?.rank ?? Infinity),
     dueAt: Math.min(dueOrder(due), above?.dueAt ?? Infinity),
+    waitingSince: above?.waitingSince ?? createdAt,
   })),
 );
 
@@ -55,17 +58,19 @@ type Ranked = Urgency & { todo: Todo };
 function ranked(todos: readonly Todo[], graph: Graph<Todo>): Ranked[] {
   const urgencyOf = urgencyIn(graph);
   return todos.map((todo) => {
-    const { rank, dueAt } = urgencyOf(todo);
-    return { todo, rank, dueAt };
+    const { rank, dueAt, waitingSince } = urgencyOf(todo);
+    return { todo, rank, dueAt, waitingSince };
   });
 }
 
-/** Overdue first, then priority, due date and age. Work that was begun wins ties. */
+/** Overdue first, then priority, due date and age. Work that was begun wins ties, and one todo's parts go by their own priority. */
 const urgencyOrder = (time: number) => (a: Ranked, b: Ranked) =>
   Number(b.dueAt < time) - Number(a.dueAt < time) ||
   a.rank - b.rank ||
   a.dueAt - b.dueAt ||
   startedFirst(a.todo, b.todo) ||
+  byText(a.waitingSince, b.waitingSince) ||
+  RANK[a.todo.priority] - RANK[b.todo.priority] ||
   byText(a.todo.createdAt, b.todo.createdAt);
 
 /** The most urgent first. A part has its ancestors' urgency. */
