@@ -50,7 +50,7 @@ export function healthText(
     `active: ${active.open} open, ${active.in_progress} in progress, ${active.stale_30d} stale, ${orphan.count} orphaned`,
     `parked: ${parked.count}, ${parked.stale_60d} stale`,
     `archive: ${archive.count}, ${archive.older_180d} old`,
-    `notes: ${notesBytes.total} bytes, the largest ${notesBytes.max}`,
+    `notes: ${plural(notesBytes.total, "byte")}, the largest ${notesBytes.max}`,
     ...(projects.length ? ["projects:", ...someLines(projects, MAX_ROWS, projectLine).map((line) => `  ${line}`)] : []),
     ...(suggestions.length
       ? someLines(suggestions, MAX_ROWS, (finding) => `${finding.flag}: ${adviceLine(finding, program)}`)
