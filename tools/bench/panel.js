@@ -48,6 +48,8 @@ const TRIAGE = {
   "select all": [[SELECT_ALL], "selected"],
   "tag them all": [[ENTER, "t", "q", ENTER], "tags +q"],
   "undo that": [[UNDO], "Undid"],
+  "complete them all": [[SELECT_ALL, ENTER, "c"], "Completed"],
+  "undo that too": [[UNDO], "Undid"],
   "park them all until a date": [[SELECT_ALL, ENTER, "l", "3", "d", ENTER], "Parked"],
   "list the keys": [["?"], "Keys"],
 };

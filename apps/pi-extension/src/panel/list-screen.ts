@@ -86,7 +86,7 @@ export class ListScreen implements Screen, List {
     const { look } = this.shell;
     const { cursor } = this;
     if (cursor.total === 0) {
-      const text = this.failure ?? (this.filter.getValue() ? "Nothing matches." : this.listing.empty);
+      const text = this.failure ?? (this.filter.getValue() ? "Nothing matches in this list." : this.listing.empty);
       return [
         "",
         ...look.wrap(text, width - 2).map((line) => `  ${look.paint(this.failure ? "error" : "muted", line)}`),

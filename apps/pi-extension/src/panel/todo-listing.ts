@@ -1,10 +1,11 @@
 import type { BrowseFilter } from "@pi-docket/backlog";
-import { ANY_PROJECT, oneLine, type Page, plural, type Todo } from "@pi-docket/domain";
+import { ANY_PROJECT, oneLine, type Page, type Todo } from "@pi-docket/domain";
 import { entryFor } from "@pi-docket/prompt";
 import { DetailScreen } from "./detail-screen";
 import { Folds } from "./folds";
 import { type List, type Listing, PAGE_SIZE, type Row } from "./listing";
 import { menu } from "./popups";
+import { nameOf } from "./reports";
 import { Selection } from "./selection";
 import { type Offer, onConfirm, onKey, rare, type Report, type Shell } from "./shell";
 import { previewOf } from "./todo-card";
@@ -28,7 +29,7 @@ interface TodoList extends Pick<Listing, "title" | "empty"> {
 function openMenu(shell: Shell, todo: Todo, selected: readonly Todo[]): void {
   const view = onKey("v", "View detail", () => shell.open(new DetailScreen(shell, todo.id)));
   if (selected.length === 0) shell.ask(menu(shell, oneLine(todo.title), [view, ...todoOffers(shell, [todo])]));
-  else shell.ask(menu(shell, plural(selected.length, "selected todo"), todoOffers(shell, selected)));
+  else shell.ask(menu(shell, `Selected: ${nameOf(selected)}`, todoOffers(shell, selected)));
 }
 
 /** → unfolds or opens the detail, and ← folds or goes up to the parent. */

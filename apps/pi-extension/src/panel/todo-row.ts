@@ -66,7 +66,7 @@ export function todoPainter({ backlog, look }: Shell, page: Page, folds: Folds) 
     return signs.map((sign) => (sign ? ` ${sign}` : "")).join("");
   }
 
-  function nameOf(todo: Todo, width: number): string {
+  function titleCell(todo: Todo, width: number): string {
     const lead = `${indent(look, entryFor(page.depths, todo) ?? 0)}${markOf(look, todo, page)} `;
     const signs = signsOf(todo);
     const isMuted = isFinished(todo) || entryFor(page.waiting, todo) !== undefined;
@@ -88,7 +88,7 @@ export function todoPainter({ backlog, look }: Shell, page: Page, folds: Folds) 
     const date = column(look.alignRight(whens.get(todo) ?? "", whenWidth), whenWidth);
     const priority = column(look.paint(PRIORITY_COLORS[todo.priority], todo.priority), priorityWidth);
     const project = column(look.paint(PROJECT_COLOR, label(todo.project)), projectWidth);
-    return nameOf(todo, room) + project + priority + date;
+    return titleCell(todo, room) + project + priority + date;
   }
 
   function caption(todo: Todo): string {
