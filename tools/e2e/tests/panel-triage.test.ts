@@ -98,6 +98,13 @@ test("blockers and a parent are picked from a list, and a loop is refused there"
   await waitFor('no longer blocked by "Guide"');
   expect(stored("Room").blockedBy).toEqual([stored("Flags").id]);
 
+  await press("Enter", "b", "a");
+  type("guide\r");
+  await waitFor('Updated "Room" · blocked by "Guide"');
+  await press("Enter", "b", "x");
+  await cursorAt("○ Room");
+  expect(stored("Room").blockedBy).toBeUndefined();
+
   await press("Home", "Enter", "o");
   type("wiring\r");
   expect(await waitFor(/loop|cycle/)).toContain("Pick the parent");

@@ -27,13 +27,13 @@ export function askBlockers(shell: Shell, todos: Todos): void {
   if (ids.size === 0) return add();
   const live = shell.backlog.list({ status: "all", global: true, limit: Infinity, where: ({ id }) => ids.has(id) });
   const titles = new Map(live.todos.map(({ id, title }) => [id, `"${oneLine(title, 44)}"`]));
-  const remove = (removeBlockedBy: string[], name: string) => () =>
-    shell.change(() => update(shell, todos, { removeBlockedBy }, `no longer blocked by ${name}`));
   const removals = [...ids].slice(0, MAX_REMOVABLE).map((id): Offer => {
     const name = titles.get(id) ?? `${label(id)} (finished)`;
-    return { keys: [], label: `Remove ${name}`, run: remove([id], name) };
+    const remove = () => update(shell, todos, { removeBlockedBy: [id] }, `no longer blocked by ${name}`);
+    return { keys: [], label: `Remove ${name}`, run: () => shell.change(remove) };
   });
-  const removeAll = ids.size > 1 ? [onKey("x", "Remove all", remove([...ids], "anything"))] : [];
+  const clear = () => shell.change(() => update(shell, todos, { blockedBy: [] }, "no longer blocked"));
+  const removeAll = ids.size > 1 ? [onKey("x", "Remove all", clear)] : [];
   shell.ask(menu(shell, "Blocked by", [onKey("a", "Add a blocker", add), ...removals, ...removeAll]));
 }
 
