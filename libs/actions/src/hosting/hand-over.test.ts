@@ -62,7 +62,7 @@ describe("hand-over", () => {
   ])("%s brings the plan, its evidence and its branch", async (action, args) => {
     const { agent, first, fix, id, person, main, waitingIn } = await halfDone();
     await first.leave();
-    expect(waitingIn(fix)).toBeUndefined();
+    expect([waitingIn(fix), waitingIn(main)]).toEqual([["Reproduce", "Repair"], undefined]);
     const second = agent();
     const text = await second.todo(action, action === "next" ? {} : { id, ...args });
     expect(text).toContain(`Plan: 1/2 done.\n- [2] (open) Repair\nDone:\n- [1] Reproduce · ${EVIDENCE}`);
@@ -213,7 +213,7 @@ describe("hand-over", () => {
       }
       for (const agent of agents) await agent.leave();
     });
-    await fc.assert(holds, { seed: 13, numRuns: 6 });
+    await fc.assert(holds, { seed: 13, numRuns: 6, endOnFailure: true });
   }, 120_000);
 });
 
