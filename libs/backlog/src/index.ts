@@ -12,6 +12,7 @@ export { type Backlog, bind, type BoundAll, openBacklog } from "./open-backlog";
 export type { OpenPresence } from "./presence";
 export type { HardPruned } from "./pruning";
 export { filterFor, type BrowseFilter, type ListFilter, STATUS_FILTERS } from "./filter";
+export { scopeToTell } from "./scope";
 export type { StartUp } from "./start-up";
 export type { Checkup } from "./upkeep";
 export type { SaveStoreOptions, Store } from "./whole-store";

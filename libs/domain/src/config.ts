@@ -104,7 +104,11 @@ export interface Setting {
 }
 
 let schema: Type.TSchema | undefined;
-const root = (): Type.TSchema => (schema ??= configSchema());
+
+function root(): Type.TSchema {
+  schema ??= configSchema();
+  return schema;
+}
 
 /** The settings and sections in a section, by their names. A setting is what has a `read`. */
 const membersOf = (section: Type.TSchema) => Object.entries(section.properties as Type.TProperties);

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { openBacklog } from "@pi-docket/backlog";
 import { onCleanUp, repository, scratch } from "@pi-docket/e2e";
 import { backlogAt } from "@pi-docket/sessions";
-import { HostedAgent, todoTool } from "..";
+import { HostedAgent, TODO_ACTIONS, todoTool } from "..";
 
 let dir, ours, us, them, person;
 beforeEach(async () => {
@@ -84,4 +84,15 @@ test("clear cancels no unfinished work in another repository, unless it is asked
 test("the change that ties a project to its repository cannot be undone by its number", () => {
   expect(person.history({ limit: 99 }).activity.map(({ seq }) => seq)).not.toContain(1);
   expect(() => person.undo({ seq: 1 })).toThrow("The history has no change 1");
+});
+
+test("an agent's list of agents keeps to its repository, and the person's does not", async () => {
+  await ask({ action: "list" });
+  const names = (actor, reach = {}) => {
+    const { agents } = TODO_ACTIONS.agents.run({ backlog: backlogAt(ours, actor, dir) }, reach);
+    return agents.map(({ name }) => name);
+  };
+  expect(names("script")).toEqual(["agent@main"]);
+  expect(names("script", { global: true })).toEqual(["agent@main", "agent@secret-branch"]);
+  expect(names(undefined)).toEqual(["agent@main", "agent@secret-branch"]);
 });
