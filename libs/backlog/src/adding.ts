@@ -4,7 +4,7 @@ import { findTodo, withWholeIds } from "./lookup";
 import { save } from "./saving";
 
 /** With an `id` of its own, a todo is added once however often it is given, and others in its batch can name it. */
-export type NewTodo = AddInput & { id?: string };
+export type NewTodo = AddInput & { id?: string; origin?: string };
 
 export interface AddOptions {
   /** A todo to add first, of which the others are the parts. */
@@ -40,7 +40,8 @@ function create(work: Work, input: NewTodo, batchIds: ReadonlySet<string>): Todo
   const whole = withWholeIds(view, input, context, batchIds);
   const parent = whole.parent ? findTodo(view, whole.parent) : undefined;
   const project = input.project ?? parent?.project ?? context.project;
-  return work.tx.live.put(createTodo(input.id ?? unusedId(work), { ...whole, project }, work));
+  const todo = createTodo(input.id ?? unusedId(work), { ...whole, project }, work);
+  return work.tx.live.put({ ...todo, ...(input.origin && { origin: input.origin }) });
 }
 
 /** Adds all of the todos or none, and returns those added. An input whose `id` is already stored is passed over. */

@@ -1,3 +1,4 @@
+import type { Todo } from "@pi-docket/domain";
 import { newKeys, projectOf, type Repository, withKeys } from "@pi-docket/registry";
 import type { Transaction, View } from "@pi-docket/storage";
 
@@ -7,6 +8,12 @@ export const TIE = "repository";
 /** Whether any todo, live or archived, is in the project. */
 export const isInUse = (view: View, name: string): boolean =>
   view.live.inProject(name).length > 0 || view.archiveSummary().projects.some((project) => project.name === name);
+
+/** A project's todos, live and archived. The archive is read only if it has some. */
+export function todosOfProject(view: View, project: string): Todo[] {
+  const hasArchived = view.archiveSummary().projects.some(({ name }) => name === project);
+  return [...view.live.inProject(project), ...(hasArchived ? view.archive.inProject(project) : [])];
+}
 
 export const projectIn = (view: View, repository: Repository): string =>
   projectOf(repository, view.projects.all(), (name) => isInUse(view, name));

@@ -4,7 +4,8 @@ export { type BacklogOptions, change, type Context, contextFor, read, tieProject
 export { type AddOptions, addTodos, type NewTodo } from "./adding";
 export { assertCapsHold } from "./saving";
 export { archivedTodos, findTodo, putTodo, storedGraph } from "./lookup";
-export { isInUse } from "./current-project";
+export { isInUse, todosOfProject } from "./current-project";
+export { createLifter, withLinksInNotes } from "./mended-links";
 export { moveProject } from "./projects";
 export { type FilePlace, placeOf } from "./file-place";
 export type { History, HistoryFilter } from "./history-query";

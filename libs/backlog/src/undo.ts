@@ -94,15 +94,30 @@ function reverse(work: Work, edit: Change, isCancelled: boolean, refuse: Refuse)
   else rows.remove(edit.key);
 }
 
-function assertLinksHold({ tx }: Work, { todos }: Activity, refuse: Refuse): void {
-  const [dependent] = tx.live.referringTo(todos.filter(({ isTakenOut }) => isTakenOut).map(({ id }) => id));
+/** A todo that has been linked to one of `ids` since change `seq`. An import can bring what others named all along. */
+function linkedSince({ tx }: Work, ids: string[], seq: number): Todo | undefined {
+  const referring = tx.live.referringTo(ids);
+  if (referring.length === 0) return undefined;
+  const wanted = new Set(ids);
+  const later = [...tx.entriesAfter(seq)].flatMap((entry) => activityOf(entry).todos);
+  const linked = later.filter(({ before, after }) => {
+    const earlier = before ? linksOf(before) : [];
+    return after && linksOf(after).some((id) => wanted.has(id) && !earlier.includes(id));
+  });
+  const linkedIds = new Set(linked.map(({ id }) => id));
+  return referring.find(({ id }) => linkedIds.has(id));
+}
+
+function assertLinksHold(work: Work, { todos, seq }: Activity, refuse: Refuse): void {
+  const takenOut = todos.filter(({ isTakenOut }) => isTakenOut).map(({ id }) => id);
+  const dependent = linkedSince(work, takenOut, seq);
   if (dependent) throw refuse(`${oneLine(dependent.id)} now refers to one of its todos`);
   const relinked = todos.filter(
     ({ before, after }) => before && !isDeepStrictEqual(linksOf(before), after ? linksOf(after) : []),
   );
   assertNoCycle(
     relinked.map(({ id }) => id),
-    storedGraph(tx),
+    storedGraph(work.tx),
   );
 }
 

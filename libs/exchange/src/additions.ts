@@ -15,12 +15,14 @@ import type { View } from "@pi-docket/storage";
 import { type Arrival, type Batch, Warnings } from "./arrival";
 import { reportDifferences } from "./differences";
 import { identify } from "./identity";
-import { withSoundLinks } from "./links";
+import { liftedStoredParts, withSoundLinks } from "./links";
 
 export interface Additions {
   todos: Todo[];
   /** Those of `todos` that go to the archive. */
   archived: Set<Todo>;
+  /** Stored todos that leave a parent which arrives finished. */
+  lifted: Todo[];
   projects: Project[];
   /** How many of the arrivals the store already has. */
   existing: number;
@@ -87,6 +89,7 @@ export function additionsOf({ store }: Context, view: View, batches: readonly Ba
   return {
     todos,
     archived: new Set(archived),
+    lifted: liftedStoredParts(todos, stored, warnings),
     projects: projectsToStore(
       view,
       batches.flatMap(({ projects = [] }) => projects),

@@ -10,8 +10,10 @@ export interface Arrival {
   formerIds?: string[];
   /** Whether a stored todo with this id is this todo, though its title and age may differ. */
   idIsProof?: boolean;
-  /** Whether it is known by its file, but came without one. It is then any stored todo of its origin. */
-  lacksFile?: boolean;
+  /** Whether its origin starts with its project's name, because its key at the source counts only there. */
+  isKnownByProject?: boolean;
+  /** The file that tells it from others of its origin. Without one, it is any stored todo of that origin. */
+  file?: FilePlace;
   /** The fields that the file speaks of. By default all. */
   stated?: readonly FieldName[];
   /** The blockers that hold it back at its source, whether or not they come along. */

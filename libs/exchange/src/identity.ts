@@ -1,5 +1,6 @@
-import { findTodo } from "@pi-docket/backlog";
+import { findTodo, todosOfProject } from "@pi-docket/backlog";
 import { idFromOrigin, quoted, withReferences } from "@pi-docket/domain";
+import { createOriginFinder, type FindByOrigin } from "@pi-docket/plan";
 import type { View } from "@pi-docket/storage";
 import type { Arrival, Warnings } from "./arrival";
 
@@ -25,22 +26,51 @@ function withoutRepeats(files: readonly (readonly Arrival[])[], warnings: Warnin
   return latest;
 }
 
-/** Makes a function that gives each arrival its stored todo's id, or else a free one: the same at each import. */
-function createIdChooser(view: View): (arrival: Arrival) => string {
-  const taken = new Set<string>();
+/** Makes a function that gives the id of the stored todo that an arrival is, if there is one. */
+function createMatcher(view: View): (arrival: Arrival) => string | undefined {
+  const finders = new Map<string, FindByOrigin>();
   let byOrigin: Map<string | undefined, string> | undefined;
 
-  function idsOf({ todo, formerIds = [], lacksFile }: Arrival): string[] {
-    if (!lacksFile) return [todo.id, ...formerIds];
+  function byId(arrival: Arrival): string | undefined {
+    return [arrival.todo.id, ...(arrival.formerIds ?? [])].find((id) => {
+      const stored = findTodo(view, id);
+      return stored && isSameTodo(arrival, stored);
+    });
+  }
+
+  function fromAnyFile(origin: string): string | undefined {
     byOrigin ??= new Map([...view.archive.all(), ...view.live.all()].map(({ origin, id }: Stored) => [origin, id]));
-    return [todo.id, byOrigin.get(todo.origin) ?? todo.id];
+    return byOrigin.get(origin);
+  }
+
+  function underAnotherName({ todo: { project }, file }: Arrival, origin: string): string | undefined {
+    const find = finders.get(project) ?? createOriginFinder(project, todosOfProject(view, project));
+    finders.set(project, find);
+    return find(origin, file);
   }
 
   return (arrival) => {
-    const isFree = (id: string, stored = findTodo(view, id)) =>
-      !taken.has(id) && (!stored || isSameTodo(arrival, stored));
-    let id = idsOf(arrival).find((each) => findTodo(view, each) && isFree(each)) ?? arrival.todo.id;
-    while (!isFree(id)) id = idFromOrigin(`${id}\n${identityOf(arrival)}`);
+    const { origin } = arrival.todo;
+    const id = byId(arrival);
+    if (id !== undefined || !arrival.isKnownByProject || origin === undefined) return id;
+    return (arrival.file ? undefined : fromAnyFile(origin)) ?? underAnotherName(arrival, origin);
+  };
+}
+
+/** Makes a function that gives each arrival its stored todo's id, or else a free one: the same at each import. */
+function createIdChooser(view: View): (arrival: Arrival) => string {
+  const taken = new Set<string>();
+  const match = createMatcher(view);
+
+  function freeId(arrival: Arrival, id = arrival.todo.id): string {
+    const stored = findTodo(view, id);
+    const isFree = !taken.has(id) && (!stored || isSameTodo(arrival, stored));
+    return isFree ? id : freeId(arrival, idFromOrigin(`${id}\n${identityOf(arrival)}`));
+  }
+
+  return (arrival) => {
+    const matched = match(arrival);
+    const id = matched !== undefined && !taken.has(matched) ? matched : freeId(arrival);
     taken.add(id);
     return id;
   };

@@ -66,6 +66,7 @@ function importBatches(context: Context, batches: ReadBatch[], reading: ReturnTy
         const additions = additionsOf(context, tx, batches, now);
         progress?.(`Saving ${plural(additions.todos.length, "todo")}…`);
         for (const todo of additions.todos) (additions.archived.has(todo) ? tx.archive : tx.live).put(todo);
+        for (const todo of additions.lifted) tx.live.put({ ...todo, updatedAt: now.toISOString() });
         for (const project of additions.projects) tx.projects.put(project);
         return additions;
       });
@@ -73,7 +74,7 @@ function importBatches(context: Context, batches: ReadBatch[], reading: ReturnTy
   return { format, formats, todos, archived: archived.size, existing, warnings: lines };
 }
 
-/** Adds the todos of an export or a checklist, all or none. It never changes a todo that is already stored. */
+/** Adds the todos of an export or a checklist, all or none. It never applies a file to a todo that is already stored. */
 export function importTodos(context: Context, input: string | Uint8Array, options: ImportOptions = {}): Imported {
   const { name = "The input", onProgress } = options;
   const reading = readingFor(context, options);

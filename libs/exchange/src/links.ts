@@ -1,23 +1,18 @@
 // Other trackers allow links that Docket does not. These are mended so that no held-back work becomes ready.
+import { createLifter, withLinksInNotes } from "@pi-docket/backlog";
 import {
   assertNoCycle,
-  fieldOf,
   type Graph,
   graphOf,
   groupBy,
-  inherited,
   isFinished,
   isReady,
   loopLinks,
-  parentOf,
+  partsOf,
   quoted,
   type Todo,
-  withoutUnused,
-  withReferences,
 } from "@pi-docket/domain";
 import type { Arrival, Warnings } from "./arrival";
-
-const noted = (todo: Todo, line: string): Todo => ({ ...todo, notes: `${todo.notes}\n\n${line}`.trimStart() });
 
 /** The store as it will be. */
 function joined(todos: readonly Todo[], stored: Graph<Todo>): Graph<Todo> {
@@ -36,9 +31,7 @@ function withoutLoops(todos: readonly Todo[], stored: Graph<Todo>, warnings: War
     const links = cuts.get(todo.id);
     if (!links) return todo;
     warnings.add("A link that closed a cycle was moved to the notes of", quoted(todo.title));
-    const cut = new Set(links.map(({ field, target }) => `${field} ${target}`));
-    const kept = withReferences(todo, (id, field) => (cut.has(`${field} ${id}`) ? undefined : id));
-    return noted(kept, links.map(({ field, target }) => `${fieldOf(field).label}, in a cycle: ${target}`).join("\n"));
+    return withLinksInNotes(todo, links);
   });
   const graph = joined(mended, stored);
   const holdsBack = (id: string) => !isFinished(graph.get(id) as Todo);
@@ -51,18 +44,19 @@ function withoutLoops(todos: readonly Todo[], stored: Graph<Todo>, warnings: War
 }
 
 /** A finished todo has no unfinished part, so such a part joins its nearest unfinished ancestor. */
-function withoutFinishedParents(todos: readonly Todo[], stored: Graph<Todo>, warnings: Warnings): Todo[] {
-  const graph = joined(todos, stored);
-  const nearestUnfinished = inherited<Todo, Todo | undefined>(graph, (todo, above) =>
-    isFinished(todo) ? above : todo,
-  );
-  return todos.map((todo) => {
-    const parent = parentOf(todo, graph);
-    if (!parent || isFinished(todo) || !isFinished(parent)) return todo;
-    warnings.add("Taken out of a parent that is finished", quoted(todo.title));
-    const moved = withoutUnused({ ...todo, parent: nearestUnfinished(parent)?.id });
-    return noted(moved, `was part of: ${parent.id} ${quoted(parent.title)}`);
-  });
+function createReportingLifter(graph: Graph<Todo>, warnings: Warnings): (todo: Todo) => Todo | undefined {
+  const lift = createLifter(graph);
+  return (todo) => {
+    const lifted = lift(todo);
+    if (lifted) warnings.add("Taken out of a parent that is finished", quoted(todo.title));
+    return lifted;
+  };
+}
+
+/** The stored parts whose parent arrives only now, and is finished, as they would be had they come with it. */
+export function liftedStoredParts(added: readonly Todo[], stored: Graph<Todo>, warnings: Warnings): Todo[] {
+  const lift = createReportingLifter(joined(added, stored), warnings);
+  return added.flatMap(({ id }) => partsOf(id, stored)).flatMap((part) => lift(part) ?? []);
 }
 
 /** A blocker that is missing or cancelled holds nothing back here. If it did at the source, the todo is parked. */
@@ -85,7 +79,9 @@ export function withSoundLinks(arrivals: readonly Arrival[], stored: Graph<Todo>
   const asRead = arrivals.map(({ todo }) => todo);
   const graph = joined(asRead, stored);
   const held = arrivals.map((arrival) => stillHeld(arrival, graph, warnings));
-  const todos = withoutLoops(withoutFinishedParents(held, stored, warnings), stored, warnings);
+  const lift = createReportingLifter(joined(held, stored), warnings);
+  const lifted = held.map((todo) => lift(todo) ?? todo);
+  const todos = withoutLoops(lifted, stored, warnings);
   assertNoCycle(
     todos.map(({ id }) => id),
     joined(todos, stored),

@@ -1,5 +1,6 @@
 import { type AddInput, splitTitle, type Todo } from "@pi-docket/domain";
-import { checklistIds, type ChecklistPlace, stepTodoId } from "./checklist-ids";
+import { checklistIds, checklistOrigin, type ChecklistPlace, stepTodoId } from "./checklist-ids";
+import type { FindByOrigin } from "./former-origins";
 import { headingOf, lookupIn, type Plan, type Step } from "./plan";
 
 export interface Carried {
@@ -17,35 +18,41 @@ export interface Carried {
 /** Where the todos go. */
 export interface Destination extends Omit<ChecklistPlace, "title"> {
   isStored(id: string): boolean;
+  findByOrigin: FindByOrigin;
 }
 
-/** A step from a checklist's file is the todo that importing the file gives. */
-function todoIdOf(plan: Plan, step: Step, destination?: Destination): string {
-  const ownId = stepTodoId(plan.key, step);
-  if (!destination?.file || !step.tick) return ownId;
-  const ids = checklistIds({ ...destination, title: headingOf(plan) }, step);
-  return [...ids, ownId].find(destination.isStored) ?? ids[0];
+type Identity = { id: string; origin?: string };
+
+/** A step of a checklist's file, or with none the whole, is the todo that importing the file gives. */
+function asImported(plan: Plan, destination: Destination, step?: Step): Identity {
+  const place = { ...destination, title: headingOf(plan) };
+  const origin = checklistOrigin(place, step);
+  const ids = checklistIds(place, step);
+  const known = step ? [...ids, stepTodoId(plan.key, step)] : ids;
+  return { id: known.find(destination.isStored) ?? destination.findByOrigin(origin, place.file) ?? ids[0], origin };
 }
+
+const identityOf = (plan: Plan, step: Step, destination?: Destination): Identity =>
+  destination?.file && step.tick ? asImported(plan, destination, step) : { id: stepTodoId(plan.key, step) };
 
 /** A todo for steps to be parts of, named by `title` or the plan's. A checklist's is the one that importing it gives. */
-export function parentFor(
-  plan: Plan,
-  destination: Destination,
-  given?: string,
-): (AddInput & { id: string }) | undefined {
+export function parentFor(plan: Plan, destination: Destination, given?: string): (AddInput & Identity) | undefined {
   const name = given ?? plan.title;
   if (name === undefined) return undefined;
-  const ids = checklistIds({ ...destination, title: headingOf(plan) });
-  const isWholeFile = destination.file && name === plan.title;
-  const id = isWholeFile ? (ids.find(destination.isStored) ?? ids[0]) : stepTodoId(plan.key, { id: "", title: name });
-  return { id, ...splitTitle(name, "…"), source: "plan" };
+  const isOwnTitle = name === plan.title;
+  const identity =
+    destination.file && isOwnTitle
+      ? asImported(plan, destination)
+      : { id: stepTodoId(plan.key, { id: "", title: name }) };
+  return { ...identity, ...splitTitle(isOwnTitle ? (plan.plainTitle ?? name) : name, "…"), source: "plan" };
 }
 
 /** Some steps as todos. A step always gets the same id, so that carrying it again, from any branch, adds nothing. */
-export function todosFor(plan: Plan, steps: Step[], destination?: Destination): (AddInput & { id: string })[] {
-  const idOf = (step: Step) => todoIdOf(plan, step, destination);
+export function todosFor(plan: Plan, steps: Step[], destination?: Destination): (AddInput & Identity)[] {
+  const idOf = (step: Step) => identityOf(plan, step, destination).id;
   return steps.map((step) => {
-    const { title, notes: overflow } = splitTitle(step.title, "…");
+    const { title, notes: overflow } = splitTitle(step.plainTitle ?? step.title, "…");
+    const withLinks = step.plainTitle && step.title.includes("](") && step.title;
     const facts = Object.entries({
       Plan: plan.title,
       Group: step.group,
@@ -54,9 +61,9 @@ export function todosFor(plan: Plan, steps: Step[], destination?: Destination): 
     });
     const context = facts.flatMap(([name, value]) => (value ? `${name}: ${value}` : [])).join("\n");
     return {
-      id: idOf(step),
+      ...identityOf(plan, step, destination),
       title,
-      notes: [overflow, step.notes, context].filter(Boolean).join("\n\n"),
+      notes: [overflow, withLinks, step.notes, context].filter(Boolean).join("\n\n"),
       source: "plan",
       blockedBy: step.blockedBy?.flatMap((id) => lookupIn(steps)(id) ?? []).map(idOf),
     };

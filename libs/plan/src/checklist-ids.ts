@@ -4,11 +4,15 @@ import { idFromOrigin } from "@pi-docket/domain";
 export interface ChecklistPlace {
   project: string;
   title?: string;
-  file?: {
-    path: string;
-    /** The same in every clone and worktree. */
-    key: string;
-  };
+  file?: SourceFile;
+}
+
+export interface SourceFile {
+  path: string;
+  /** The same in every clone and worktree. */
+  key: string;
+  /** Its path from the root of its repository, if it is in one. */
+  inRepository?: string;
 }
 
 interface Item {
@@ -27,13 +31,15 @@ export const idInFile = (origin: string, fileKey?: string): string =>
 export const checklistKey = ({ project, title }: ChecklistPlace, item?: Item): string =>
   [project, title, item?.id].join("/");
 
+export const checklistOrigin = (place: ChecklistPlace, item?: Item): string => `markdown:${checklistKey(place, item)}`;
+
 /**
  * The ids under which an item, or the whole, may be stored. A new todo gets the first. The others come from 0.1's
  * `carry`, and from an import that knew no file.
  */
 export function checklistIds(place: ChecklistPlace, item?: Item): [string, ...string[]] {
   const { file, title } = place;
-  const origin = `markdown:${checklistKey(place, item)}`;
+  const origin = checklistOrigin(place, item);
   if (!file) return [idInFile(origin)];
   const carried = item ? [stepTodoId(`${file.path}#${title}`, item)] : [];
   return [idInFile(origin, file.key), ...carried, idInFile(origin)];

@@ -3,6 +3,7 @@ export * from "./changes";
 export { assertChecklistSize, type Checklist, type ChecklistItem } from "./checklist";
 export { checklistIds, checklistKey, type ChecklistPlace, idInFile } from "./checklist-ids";
 export * from "./folding";
+export * from "./former-origins";
 export * from "./hand-over";
 export * from "./history";
 export { loadChecklist, type Loaded } from "./load";

@@ -53,11 +53,24 @@ function knownSteps(items: ChecklistItem[], steps: Step[]): Map<string, Step> {
   return known;
 }
 
+const plainTitleOf = ({ title, plainTitle }: Checklist | ChecklistItem) =>
+  plainTitle === title ? undefined : plainTitle;
+
 /** Whichever side changed a status since the checklist was last read has its way. */
-function stepFrom({ id, title, status: tick, depth, group, notes }: ChecklistItem, same?: Step): Step {
+function stepFrom(item: ChecklistItem, same?: Step): Step {
+  const { id, title, status: tick, depth, group, notes } = item;
   const keepsStatus = same && (same.status === tick || (same.tick ?? "open") === tick);
   const progress = keepsStatus ? same : { ...same, status: tick, evidence: undefined, unverified: undefined };
-  return tidy({ ...progress, id, title, tick, depth, group, notes: notes ?? same?.notes });
+  return tidy({
+    ...progress,
+    id,
+    title,
+    plainTitle: plainTitleOf(item),
+    tick,
+    depth,
+    group,
+    notes: notes ?? same?.notes,
+  });
 }
 
 /** The checklist as the plan. Loading the same one again keeps its progress, and the steps that were added to it. */
@@ -87,6 +100,9 @@ export function loadChecklist(current: Plan, checklist: Checklist, newKey: strin
   // A step that is added later must not take the number of one in the checklist.
   const nextId = idAfter([...steps, ...loaded.map((step) => ({ id: numberOf(step) }))], base.nextId);
   const dropped = unfinished(current.steps).filter((step) => lookupIn(steps)(newId(step.id))?.title !== step.title);
-  const titled = title === undefined && file ? { title: file.name, isTitledByPath: true } : { title };
+  const titled =
+    title === undefined && file
+      ? { title: file.name, isTitledByPath: true }
+      : { title, plainTitle: plainTitleOf(checklist) };
   return { plan: { ...base, ...titled, source, nextId, steps }, dropped, oddMarkers, skipped };
 }

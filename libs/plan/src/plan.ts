@@ -39,6 +39,8 @@ const stepSchema = () =>
     unverified: Type.Optional(Type.Boolean()),
     /** For a step from a checklist: its status there when that was last read or saved. */
     tick: Type.Optional(oneOf(STEP_STATUSES)),
+    /** For a step from a checklist: its title without the Markdown, if it has any. */
+    plainTitle: text(),
   });
 
 const workplaceSchema = () => Type.Object({ agent: text(), branch: text(), worktree: Type.String() });
@@ -48,6 +50,8 @@ const planSchema = () =>
     /** Tells this plan from any other, on every branch and in every session that holds it. */
     key: Type.String(),
     title: text(),
+    /** A checklist's title without the Markdown, if it has any. */
+    plainTitle: text(),
     /** The checklist's file, and a hash of the steps in it. */
     source: Type.Optional(Type.Object({ path: Type.String(), outline: Type.Number() })),
     /** The checklist has no heading, so its path stands in for the title. */

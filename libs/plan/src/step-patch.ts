@@ -77,6 +77,7 @@ export function patchStep(before: Step | undefined, patch: StepPatch & { id: str
     );
 
   const step: Step = { ...before, id: cleanLabel("id", patch.id), title: titleAfter(before, patch.title), status };
+  if (step.title !== before?.title) step.plainTitle = undefined;
   for (const field of patch.unset ?? []) step[field] = undefined;
   for (const field of ["group", "owner", "activeForm"] as const)
     if (patch[field] !== undefined && patch[field] !== step[field]) step[field] = cleanLabel(field, patch[field]);

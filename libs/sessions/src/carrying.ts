@@ -1,7 +1,8 @@
-import { addTodos, type Context, findTodo, placeOf } from "@pi-docket/backlog";
+import { addTodos, type Context, findTodo, placeOf, todosOfProject } from "@pi-docket/backlog";
 import { isFinished, type Todo } from "@pi-docket/domain";
 import {
   type Carried,
+  createOriginFinder,
   type Destination,
   parentFor,
   type Plan,
@@ -20,10 +21,13 @@ interface Parent {
 /** Adds the steps to the backlog, as parts of one todo. With no todo and no title, they stand alone. */
 export function carrySteps(context: Context, plan: Plan, steps: Step[], { todo, title }: Parent): Carried {
   const stored = (id: string) => context.store.read((view) => findTodo(view, id));
+  const project = context.project ?? "";
+  const inProject = plan.source ? context.store.read((view) => todosOfProject(view, project)) : [];
   const destination: Destination = {
-    project: context.project ?? "",
+    project,
     file: plan.source && placeOf(context, plan.source.path),
     isStored: (id) => stored(id) !== undefined,
+    findByOrigin: createOriginFinder(project, inProject),
   };
   const todos = todosFor(plan, steps, destination);
   const hasNew = todos.some(({ id }) => !destination.isStored(id));

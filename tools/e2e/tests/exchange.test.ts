@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { armoryStore, CLI, createWorld, fixture, runDocket, runNode, runScript, scratch } from "../src";
+import { armoryStore, CLI, createWorld, fixture, git, readJson, runDocket, runNode, runScript, scratch } from "../src";
 
 const TASKWARRIOR = fixture("imports/taskwarrior-2.6.2-export.json");
 
@@ -75,7 +75,23 @@ test("a checklist that is carried and imported, in either order, is in the backl
   await say("/todo export all.json");
   const { todos } = JSON.parse(readFileSync(join(sandbox.cwd, "all.json"), "utf8"));
   expect(todos.filter(({ title }) => title === "Drive")).toHaveLength(2);
-  expect(todos.filter(({ title }) => title.startsWith("Pack"))).toHaveLength(2);
+  expect(todos.filter(({ title }) => title === "Pack all")).toHaveLength(2);
+});
+
+test("a carried checklist has plain titles, and is known again after its project is renamed", async () => {
+  const { startPi, sandbox } = await createWorld();
+  git(sandbox.cwd, "init");
+  writeFileSync(join(sandbox.cwd, "tasks.md"), "# The *move*\n- [ ] Read [it](a.md)\n- [ ] Drive `north`\n");
+  const pi = await startPi();
+  const say = async (line) => (await pi.command(line)).notifications.at(-1).message;
+  for (const line of ["/tasks load tasks.md", "/tasks carry", "/todo projects rename project home"]) await say(line);
+  expect(await say("/todo import tasks.md")).toMatch(/^Imported 0 todos/);
+  for (const line of ["/tasks load tasks.md", "/tasks carry"]) await say(line);
+  expect(readJson(sandbox.store, "todo.json").todos).toMatchObject([
+    { title: "The move", project: "home" },
+    { title: "Read it", notes: expect.stringContaining("[it](a.md)") },
+    { title: "Drive north" },
+  ]);
 });
 
 test("the library does both synchronously", async () => {

@@ -63,7 +63,7 @@ export function readBacklogMd(files: readonly TaskFile[], statuses: string[] | u
   const arrivals = tasks
     .filter(({ isWanted }) => isWanted)
     .map(({ fields, body, folder, key }): Arrival => {
-      const task = new ForeignRecord({ name: "backlog.md", isKnownByFile: true }, fields, reading);
+      const task = new ForeignRecord({ name: "backlog.md", keysCountIn: "file" }, fields, reading);
       task.drop("id", "ordinal");
       const blockers = task.take("dependencies", listOf(numberOf)) ?? [];
       const parent = task.take("parent_task_id", numberOf) ?? task.take("parent", numberOf);

@@ -1,4 +1,4 @@
-import { readFileSync, statSync, truncateSync } from "node:fs";
+import { readFileSync, renameSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { idFromOrigin } from "@pi-docket/domain";
 import { byTitle, folderWith, open, outlineOf, readyIn, refusal, titlesOf } from "../../test/support";
@@ -101,6 +101,35 @@ describe("an item is known by its file too", () => {
     const again = open({ cwd: second, dir: backlog.dir });
     expect(again.importFile("tasks.md", { cwd: join(second, "a") })).toMatchObject({ todos: [], existing: 2 });
     expect(again.importTodos(TEXT)).toMatchObject({ todos: [], existing: 2 });
+  });
+
+  test("renaming the project, moving the checkout and archiving add nothing again, and keep two files apart", () => {
+    const cwd = folderWith({ ...repository, "a/tasks.md": TEXT, "b/tasks.md": TEXT });
+    const first = open({ cwd });
+    const [whole, item] = first.importFile("a/tasks.md", { cwd }).todos;
+    first.renameProject(item.project, "acme/gateway");
+    const moved = join(folderWith({}), "elsewhere");
+    renameSync(cwd, moved);
+    const backlog = open({ cwd: moved, dir: first.dir });
+    writeFileSync(join(moved, "a/tasks.md"), `${TEXT}- [ ] New\n`);
+    expect(backlog.importFile("a/tasks.md", { cwd: moved })).toMatchObject({
+      todos: [{ title: "New", parent: whole.id, project: "acme/gateway" }],
+      existing: 2,
+    });
+    backlog.renameProject("acme/gateway", "third");
+    backlog.clear("open");
+    expect(backlog.importFile("a/tasks.md", { cwd: moved })).toMatchObject({ todos: [], existing: 3 });
+    expect(backlog.importTodos(TEXT)).toMatchObject({ todos: [], existing: 2 });
+    expect(backlog.importFile("b/tasks.md", { cwd: moved }).todos).toHaveLength(2);
+  });
+
+  test("what 0.1 imported under a title of over 200 characters is known again", () => {
+    const title = "Either/or ".repeat(30).trim();
+    const origin = `markdown:site/${title}/pack`;
+    const backlog = open({ project: "site" });
+    backlog.addMany([{ id: idFromOrigin(origin), title: "Pack", origin }]);
+    const path = join(folderWith({ "tasks.md": `# ${title}\n- [ ] Pack` }), "tasks.md");
+    expect(backlog.importFile(path)).toMatchObject({ todos: [], existing: 1 });
   });
 
   test.each([

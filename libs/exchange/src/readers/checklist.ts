@@ -10,7 +10,7 @@ type Entry = Pick<Todo, "title" | "status"> & { paragraphs?: (string | undefined
 
 /** An item, or with none the checklist as a whole. Its words are its identity, so only its box can differ later. */
 function arrivalOf(place: ChecklistPlace, item: ChecklistItem | undefined, entry: Entry, reading: Reading): Arrival {
-  const record = new ForeignRecord({ name: "markdown", isKnownByFile: true }, {}, reading);
+  const record = new ForeignRecord({ name: "markdown", keysCountIn: "file" }, {}, reading);
   const arrival = record.toArrival({ ...entry, key: checklistKey(place, item), project: place.project });
   const [id, ...formerIds] = checklistIds(place, item);
   return { ...arrival, todo: { ...arrival.todo, id }, formerIds, idIsProof: true, stated: item ? ["status"] : [] };

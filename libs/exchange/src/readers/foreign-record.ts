@@ -16,8 +16,8 @@ import { type Reader, text } from "./values";
 
 export interface Source {
   name: string;
-  /** Whether its keys tell records apart only within one file or folder. */
-  isKnownByFile?: boolean;
+  /** Where its keys tell records apart, unless everywhere. They then start with the project's name. */
+  keysCountIn?: "project" | "file";
 }
 
 /** A record in our terms. It names other records by their keys. */
@@ -74,8 +74,8 @@ export class ForeignRecord {
       return `${name}: ${text(value) ?? JSON.stringify(value)}`;
     });
     const origin = `${source.name}:${key}`;
-    const fileKey = source.isKnownByFile ? reading.file?.key : undefined;
-    const idOf = (other: string) => idInFile(`${source.name}:${other}`, fileKey);
+    const file = source.keysCountIn === "file" ? reading.file : undefined;
+    const idOf = (other: string) => idInFile(`${source.name}:${other}`, file?.key);
     const todo: Todo = {
       ...blankTodo(idOf(key), mapped.createdAt ?? mapped.updatedAt ?? reading.now),
       ...Object.fromEntries(Object.entries(mapped).filter(([, value]) => value !== undefined)),
@@ -88,8 +88,9 @@ export class ForeignRecord {
     const closedAt = isFinished(todo) ? (todo.closedAt ?? todo.updatedAt) : null;
     return {
       todo: { ...withoutUnused(todo), closedAt, origin },
-      formerIds: fileKey === undefined ? undefined : [idInFile(origin)],
-      lacksFile: source.isKnownByFile && fileKey === undefined,
+      formerIds: file && [idInFile(origin)],
+      isKnownByProject: source.keysCountIn !== undefined,
+      file,
       stated: FIELD_NAMES.filter((name) => name in mapped || name === "notes"),
       heldBy: heldBy?.map(idOf),
     };

@@ -52,7 +52,7 @@ export function readGithub(records: Fields[], reading: Reading): Batch {
   reading.warnings.count('Taken as open, since gh was not asked for "state"', stateless.length, "issue");
 
   const arrivals = records.map((fields): Arrival => {
-    const issue = new ForeignRecord({ name: "github" }, fields, reading);
+    const issue = new ForeignRecord({ name: "github", keysCountIn: hasUrls ? undefined : "project" }, fields, reading);
     const key = keyOf(fields);
     const parent = issue.take("parent", object);
     const url = issue.take("url", text);

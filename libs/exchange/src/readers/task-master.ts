@@ -52,7 +52,7 @@ function readTag(tag: string, records: Fields[], reading: Reading): Arrival[] {
     const { fields, id, wholeId, parent } = each;
     if (!("title" in fields))
       throw new TodoError("INVALID", `A task of ${reading.name} has no "title": ${quoted(fields)}.`);
-    const task = new ForeignRecord({ name: "taskmaster", isKnownByFile: true }, fields, reading);
+    const task = new ForeignRecord({ name: "taskmaster", keysCountIn: "file" }, fields, reading);
     task.drop("id", "parentId", "parentTaskId");
     if (!parent) task.take("subtasks", objects);
     const blockers = task.take("dependencies", listOf(label))?.map(wholeId) ?? [];

@@ -67,6 +67,6 @@ export function wordIn<Value>(meanings: Record<string, Value>): Reader<Value> {
 /** A comment, in the form of one of our dated notes. */
 export function datedLine(at: unknown, author: unknown, comment: unknown): string {
   const when = time(at);
-  const stamp = [when && localTime(when), text(author)].filter(Boolean).join(" ");
-  return `${stamp && `[${stamp}] `}${(text(comment) ?? "").replaceAll("\n", "\n  ")}`;
+  const heading = [when && localTime(when), text(author)].filter(Boolean).join(" ");
+  return `${heading && `[${heading}] `}${(text(comment) ?? "").replaceAll("\n", "\n  ")}`;
 }

@@ -1,0 +1,42 @@
+import { fixture } from "@pi-docket/e2e";
+import { open, outlineOf } from "../test/support";
+
+test.each(["backlog-md-1.52.0", "task-master-0.43.1-tasks.json"])(
+  "%s adds nothing after its project is renamed, and all of it to another project",
+  (name) => {
+    const path = fixture(`imports/${name}`);
+    const backlog = open();
+    const { length } = backlog.importFile(path, { project: "shop" }).todos;
+    backlog.renameProject("shop", "store");
+    const again = backlog.importFile(path, { project: "store" });
+    expect(again).toMatchObject({ todos: [], existing: length });
+    expect(again.warnings.join()).not.toContain("differs");
+    expect(backlog.importFile(path, { project: "other" }).todos).toHaveLength(length);
+  },
+);
+
+test("issues without their url are known again after a rename", () => {
+  const issues = JSON.stringify([{ number: 1, title: "A", state: "OPEN" }]);
+  const backlog = open();
+  backlog.importTodos(issues, { project: "shop" });
+  backlog.renameProject("shop", "store");
+  expect(backlog.importTodos(issues, { project: "store" })).toMatchObject({ todos: [], existing: 1 });
+});
+
+test("a finished parent that comes later does not end up above a stored open part, and undo puts the link back", () => {
+  const bead = (id, status, parent?) => {
+    const dependencies = parent && [{ type: "parent-child", depends_on_id: parent }];
+    return JSON.stringify({ id, title: id, status, issue_type: "task", dependencies });
+  };
+  const backlog = open();
+  const [part] = backlog.importTodos(bead("x-3", "open", "x-2")).todos;
+  const later = backlog.importTodos([bead("x-1", "open"), bead("x-2", "closed", "x-1")].join("\n"));
+  expect(later.warnings).toContain('Taken out of a parent that is finished: "x-3".');
+  expect(outlineOf({ todos: [...later.todos, backlog.get(part.id)] })).toEqual([
+    "open: x-1",
+    "done: x-1 > x-2",
+    "open: x-1 > x-3",
+  ]);
+  backlog.undo();
+  expect(backlog.get(part.id)).toMatchObject({ parent: part.parent, notes: part.notes });
+});
