@@ -19,6 +19,7 @@ export interface AgentOptions {
 
 /** A streamed reply is thousands of events, and claims are measured in hours. */
 const ACTIVITY_STEP_MS = 1000;
+const RELEASE_PATIENCE_MS = 2000;
 
 function unusedName(wanted: string, others: readonly AgentRecord[]): string {
   const taken = new Set(others.map(({ name }) => name));
@@ -87,12 +88,17 @@ export class Agent {
   }
 
   /** Gives up its claims, unless the same session is open in another process too. */
-  leave(): void {
+  async leave(): Promise<void> {
     if (this.hasLeft) return;
     this.hasLeft = true;
     const { actor, cwd, dir } = this.options;
+    const backlog = backlogAt(cwd, actor, dir);
     try {
-      if (readAgents(dir, actor).length <= 1) backlogAt(cwd, actor, dir).release();
+      if (readAgents(dir, actor).length <= 1)
+        await backlog.whenFree(backlog.release, AbortSignal.timeout(RELEASE_PATIENCE_MS));
+    } catch (error) {
+      // Its claims end with it, whether or not the store says so.
+      if (!(error instanceof TodoError && error.code === "LOCKED")) throw error;
     } finally {
       this.unlock();
       removeAgent(this.stem);

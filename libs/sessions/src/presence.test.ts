@@ -27,7 +27,7 @@ function joined(actor) {
   return agent;
 }
 
-test("live agents have names of their own, and show their branch, project and plan as they are now", () => {
+test("live agents have names of their own, and show their branch, project and plan as they are now", async () => {
   const first = joined("a");
   joined("b").showPlan({ done: 1, total: 3, active: "Build" });
   as().add({ title: "A" });
@@ -37,7 +37,7 @@ test("live agents have names of their own, and show their branch, project and pl
     { actor: "a", name: "pi@fix-login", project: "store", branch: "other", worktree: cwd },
     { actor: "b", name: "pi@fix-login-2", plan: { done: 1, total: 3, active: "Build" } },
   ]);
-  first.leave();
+  await first.leave();
   expect(liveAgents(dir).map(({ actor }) => actor)).toEqual(["b"]);
   expect(files()).toHaveLength(2);
 });
@@ -61,21 +61,21 @@ test("notes and refusals use the readable name", () => {
   expect(() => as("b").complete(id)).toThrow("held by pi@fix-login");
 });
 
-test("a session that is open twice keeps its claims until both have left", () => {
+test("a session that is open twice keeps its claims until both have left", async () => {
   const twins = [joined("a"), joined("a")];
   const { id } = as("a").add({ title: "A", status: "in_progress" });
-  twins[0].leave();
+  await twins[0].leave();
   expect(as("b").next()).toBeUndefined();
-  twins[1].leave();
+  await twins[1].leave();
   expect(as("b").next().id).toBe(id);
 });
 
-test("what the dead left is passed over, and removed by the next agent to join", () => {
-  joined("a").leave();
+test("what the dead left is passed over, and removed by the next agent to join", async () => {
+  await joined("a").leave();
   writeFileSync(join(dir, "agents/x-1.json"), JSON.stringify({ actor: "x", name: "pi@x", worktree: cwd }));
   writeFileSync(join(dir, "agents/x-1.lock"), "");
   writeFileSync(join(dir, "agents/y-1.json"), "{");
   expect(liveAgents(dir)).toEqual([]);
-  joined("b").leave();
+  await joined("b").leave();
   expect(files()).toEqual([]);
 });

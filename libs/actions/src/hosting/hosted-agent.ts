@@ -105,7 +105,7 @@ export class HostedAgent {
     this.leaving.abort();
     try {
       this.plans.close();
-      this.agent?.leave();
+      await this.agent?.leave();
     } finally {
       await this.stopSync?.();
     }
