@@ -1,11 +1,13 @@
 // What has changed in the store since a sync. The journal tells, so that the cost follows the change.
-import type { Entry, Store, View } from "@pi-docket/storage";
+import type { Context } from "@pi-docket/backlog";
+import type { Entry, View } from "@pi-docket/storage";
 import type { Cursor, Progress } from "./files";
 import type { Route } from "./route";
 
 /** Sharing a project, or ending that, changes which todos travel though no todo has changed. */
-export const cursorAt = (store: Store, view: View, route: Route): Cursor => ({
+export const cursorAt = ({ store, clock }: Context, view: View, route: Route): Cursor => ({
   seq: view.seq,
+  at: clock().toISOString(),
   epoch: JSON.stringify([store.epoch(), route.shared]),
 });
 
@@ -32,4 +34,11 @@ export function changedIds(view: View, now: Cursor, { cursor, owed }: Progress, 
 export function undoneIds(view: View, cursor: Cursor | undefined): Set<string> {
   const undos = [...view.entriesAfter(cursor?.seq ?? 0)].filter(({ undoes }) => undoes !== undefined);
   return new Set(undos.flatMap(({ changes }) => changes.filter(({ after }) => !after).map(({ key }) => key)));
+}
+
+/** Whether the store was put back from a copy: it lacks the cursor's transaction, or has made that number since. */
+export function isRestoredSince(view: View, cursor: Cursor | undefined): boolean {
+  if (!cursor) return false;
+  const entry = [...view.entriesAfter(cursor.seq - 1)].find(({ seq }) => seq === cursor.seq);
+  return view.seq < cursor.seq || (entry !== undefined && entry.at > cursor.at);
 }

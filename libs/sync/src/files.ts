@@ -16,6 +16,8 @@ export interface Remote extends Address {
 /** A point in the store's history. */
 export interface Cursor {
   seq: number;
+  /** When the store stood there. */
+  at: string;
   /** When this differs, the journal does not tell all that has changed since. */
   epoch: string;
 }

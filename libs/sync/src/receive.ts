@@ -84,7 +84,7 @@ async function compare(connection: Connection, tip: string | undefined): Promise
   }
   const { cursor, changed } = store.read((view) => {
     const route = routeIn(view);
-    const cursor = cursorAt(store, view, route);
+    const cursor = cursorAt(context, view, route);
     return { cursor, changed: changedIds(view, cursor, progress, route) };
   });
   const takenBack = changed ? new Map() : takenBackIn(store);
@@ -95,7 +95,7 @@ async function compare(connection: Connection, tip: string | undefined): Promise
 
   function decide(tx: Transaction) {
     // The transaction may be the first to notice an edit by hand.
-    if (cursorAt(store, tx, routeIn(tx)).epoch !== cursor.epoch) return undefined;
+    if (cursorAt(context, tx, routeIn(tx)).epoch !== cursor.epoch) return undefined;
     const news = [...lossNews(previous, remote), ...(isOwn ? receiveTies(tx, previous.manifest, remote.manifest) : [])];
     const route = routeIn(tx);
     if (isOwn) news.push(...sharedElsewhere(previous.manifest, remote.manifest, route));

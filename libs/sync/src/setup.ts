@@ -116,7 +116,7 @@ export async function share(context: Context, preview: SharePreview, options: Sy
 
 function leave(context: Context, remote: Remote, options: SyncOptions): Promise<Stopped> {
   return withSyncLock(context.store, options, async () => {
-    const stopped = statusOf(context.store, remote);
+    const stopped = statusOf(context, remote);
     saveRemotes(
       context,
       remotesOf(context).filter(({ key }) => key !== remote.key),

@@ -23,9 +23,9 @@ export interface RemoteStatus extends Address {
 }
 
 /** What was owed at the last round, and what the journal has since. A move to the archive is no change. */
-function unsentCount(store: Store, view: View, remote: Remote, { owed, cursor }: Progress): number {
-  const route = routeOf(remote, remotesFile(store).read().remotes, view.projects.all());
-  const entries = entriesSince(view, cursorAt(store, view, route), cursor) ?? [];
+function unsentCount(context: Context, view: View, remote: Remote, { owed, cursor }: Progress): number {
+  const route = routeOf(remote, remotesFile(context.store).read().remotes, view.projects.all());
+  const entries = entriesSince(view, cursorAt(context, view, route), cursor) ?? [];
   const ids = entries.flatMap(({ changes }) => {
     const todos = changes.filter((change) => change.in !== "projects");
     const left = new Map(todos.flatMap(({ key, before }) => (before ? [[key, JSON.stringify(before)]] : [])));
@@ -34,13 +34,14 @@ function unsentCount(store: Store, view: View, remote: Remote, { owed, cursor }:
   return new Set([...owed, ...ids.map(({ key }) => key)]).size;
 }
 
-export function statusOf(store: Store, remote: Remote): RemoteStatus {
+export function statusOf(context: Context, remote: Remote): RemoteStatus {
+  const { store } = context;
   const progress = progressFile(store, remote).read();
   return store.read((view) => ({
     url: remote.url,
     branch: remote.branch,
     project: projectOn(remote, view.projects.all()),
-    unsent: unsentCount(store, view, remote, progress),
+    unsent: unsentCount(context, view, remote, progress),
     syncedAt: progress.syncedAt,
     error: progress.error?.text,
     failedAt: progress.error?.at,
@@ -49,10 +50,10 @@ export function statusOf(store: Store, remote: Remote): RemoteStatus {
 }
 
 /** Each remote's status without running git, so it may miss an edit by hand. */
-export const knownStatus = ({ store }: Context): RemoteStatus[] =>
-  remotesFile(store)
+export const knownStatus = (context: Context): RemoteStatus[] =>
+  remotesFile(context.store)
     .read()
-    .remotes.map((remote) => statusOf(store, remote));
+    .remotes.map((remote) => statusOf(context, remote));
 
 /** What the person has not heard yet. A failure is told once, when something is unsent. Needs the sync lock. */
 export function drainNews(store: Store, { showsErrors = false, keepsNews = false } = {}): string[] {

@@ -171,6 +171,21 @@ describe("losses", () => {
     expect(y.get(id)).toMatchObject({ title: "Renew it", notes: expect.stringMatching(/^.*From y$/) });
   });
 
+  test.each([0, 3])(
+    "a store put back from a backup takes back nothing that was synced (%i later adds)",
+    async (adds) => {
+      const { x, y, id } = await pair();
+      const backup = scratch();
+      cpSync(x.dir, backup, { recursive: true, filter: (path) => !path.endsWith("/sync") });
+      y.note(id, "From y");
+      await syncAll(y, x);
+      cpSync(backup, x.dir, { recursive: true });
+      for (let count = 0; count < adds; count++) x.add({ title: "Later" });
+      await syncAll(x, y);
+      expect([x, y].map((one) => one.get(id).notes)).toEqual(Array(2).fill(expect.stringMatching(/^.*From y$/)));
+    },
+  );
+
   test("an import that is undone after it was synced is cancelled everywhere", async () => {
     const { x, y, id } = await pair();
     change(x.context, "import", ({ tx }) => tx.live.put({ ...x.get(id), id: "td-imported" }));

@@ -48,7 +48,7 @@ export async function syncWith(context: Context, remotes: readonly Remote[], opt
   options.signal?.throwIfAborted();
   return {
     remotes: connections.map(({ remote, received, sent }) => ({
-      ...statusOf(context.store, remote),
+      ...statusOf(context, remote),
       received: received.size,
       sent,
     })),
@@ -76,7 +76,7 @@ export async function syncStatus(context: Context): Promise<SyncStatus> {
       connection.save();
     }
     const news = release ? drainNews(store, { showsErrors: true }) : [];
-    return { remotes: remotes.map((remote) => statusOf(store, remote)), news };
+    return { remotes: remotes.map((remote) => statusOf(context, remote)), news };
   } finally {
     release?.();
   }

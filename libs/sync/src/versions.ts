@@ -3,6 +3,7 @@ import { findTodo } from "@pi-docket/backlog";
 import type { Config, Todo } from "@pi-docket/domain";
 import type { Transaction } from "@pi-docket/storage";
 import type { Snapshot } from "./branch";
+import { isRestoredSince } from "./changes";
 import type { Versions } from "./decide";
 import type { Progress } from "./files";
 import { standingOf } from "./format";
@@ -36,6 +37,8 @@ export function versionsOf(tx: Transaction, comparison: Comparison) {
   const spared = new Set(progress.spared);
   const destroyed = tx.destroyedIds();
   const standing = standingOf(comparison.remote.manifest, comparison.previous.manifest);
+  // An old copy of the store does not descend from the base.
+  const isRestored = !changed && isRestoredSince(tx, progress.cursor);
 
   const hasMoved = (id: string) => before.get(id)?.text !== now.get(id)?.text;
   const onBranch = [...before.keys(), ...now.keys()].filter((id) => !changed || hasMoved(id));
@@ -46,7 +49,7 @@ export function versionsOf(tx: Transaction, comparison: Comparison) {
     const previous = owed.get(id) ?? fromBranch(before.get(id)?.item, route, machine);
     const ancestor = hasMoved(id) ? { ahead: previous, behind: remote, apart: undefined }[standing] : previous;
     const wasPassedOver = passedOver.has(id);
-    const base = wasPassedOver ? undefined : (comparison.takenBack.get(id) ?? ancestor);
+    const base = wasPassedOver || isRestored ? undefined : (comparison.takenBack.get(id) ?? ancestor);
     const local = findTodo(tx, id);
     const isDestroyed = !local && destroyed.has(id) && !spared.has(id);
     return { local, remote, previous, base, wasPassedOver, isDestroyed };
