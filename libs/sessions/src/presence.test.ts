@@ -17,13 +17,7 @@ const files = () => readdirSync(join(dir, "agents")).filter((file) => file.inclu
 
 function joined(actor) {
   const agent = Agent.join({ kind: "pi", actor, cwd, dir });
-  let hasLeft = false;
-  const leave = agent.leave.bind(agent);
-  agent.leave = () => {
-    if (!hasLeft) leave();
-    hasLeft = true;
-  };
-  onCleanUp(agent.leave);
+  onCleanUp(() => agent.leave());
   return agent;
 }
 
