@@ -38,6 +38,8 @@ export class Store {
   readonly path: string;
   /** Whether this process has made a change that someone asked for. */
   hasChanged = false;
+  /** The last answer of `isSynced`. */
+  wasSynced?: boolean;
   /** The revision at which a reader last checked what another program wrote. */
   private checkedRevision?: string;
 
@@ -92,12 +94,16 @@ export class Store {
   whenFree<Result>(work: () => Result, signal?: AbortSignal, options?: { overtakes: boolean }): Promise<Result> {
     const { lock, notices } = this.folder;
     let untold: Advice[] = [];
-    return lock.whenFree(() => {
-      // An abandoned run may have taken notices, which nobody then saw.
-      for (const notice of untold) notices.mention(notice);
-      untold = notices.peek();
-      return work();
-    }, signal, options);
+    return lock.whenFree(
+      () => {
+        // An abandoned run may have taken notices, which nobody then saw.
+        for (const notice of untold) notices.mention(notice);
+        untold = notices.peek();
+        return work();
+      },
+      signal,
+      options,
+    );
   }
 
   config(): ConfigState {
@@ -183,7 +189,8 @@ export class Store {
 
   /** Whether a remote has been named. It costs one `stat`. */
   isSynced(): boolean {
-    return stampOf(join(this.dir, SYNC_FILE)) !== "";
+    this.wasSynced = stampOf(join(this.dir, SYNC_FILE)) !== "";
+    return this.wasSynced;
   }
 
   private exclusively<Result>(work: (tries: number) => Result): Result {

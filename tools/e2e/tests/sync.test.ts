@@ -1,8 +1,18 @@
 // Sync through the built command, the library and real pi.
-import { cpSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
-import { bareRemote, call, connectMcp, conversationOf, createWorld, filesHolding, historyOf, httpRemote } from "../src";
+import {
+  bareRemote,
+  call,
+  CLI,
+  connectMcp,
+  conversationOf,
+  createWorld,
+  filesHolding,
+  historyOf,
+  httpRemote,
+} from "../src";
 import { processesWith, repository, ROOT, runDocket, runNode, runScript, scratch, systemOf, tipOf } from "../src";
 
 async function until(isTrue) {
@@ -53,6 +63,7 @@ test("a command that changes something syncs in the background, and offline says
   expect(await docket("next")).toMatchObject({ code: 0, stderr: expect.stringContaining("on this machine only") });
   expect(await docket("sync")).toMatchObject({ code: 1, stdout: expect.stringContaining("4 unsent") });
   expect((await docket("sync", "off")).stdout).toContain("Changes to 4 todos were not sent");
+  await until(() => processesWith(`${CLI} --background-sync`).length === 0);
 });
 
 test("four machines that race for three todos get three different ones", async () => {
@@ -145,7 +156,8 @@ describe("in pi", () => {
     const pi = await y.startPi();
     y.model.push("Hello.", call("todo", { action: "next" }), "Started.");
     await pi.prompt("Hello");
-    await until(() => filesHolding(y.sandbox.store, "Renew the domain").includes("todo.json"));
+    const live = join(y.sandbox.store, "todo.json");
+    await until(() => existsSync(live) && readFileSync(live, "utf8").includes("Renew the domain"));
     await pi.prompt("Take the next one");
     const [, second] = y.model.requests;
     expect(systemOf(second) + conversationOf(second)).toContain("Renew the domain");

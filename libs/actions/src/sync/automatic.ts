@@ -60,7 +60,8 @@ export const syncRemark = (backlog: Backlog): string => loaded?.remarkFor(backlo
  * `backgroundSync`. Returns what the person has not heard of earlier syncs.
  */
 export async function syncAfterCommand(context: Context, command: readonly string[]): Promise<string[]> {
-  if (!context.store.hasChanged || !context.store.isSynced() || !isAutomatic(context)) return [];
+  const { store } = context;
+  if (!store.hasChanged || !(store.wasSynced ?? store.isSynced()) || !isAutomatic(context)) return [];
   try {
     const lib = await loadSync();
     const news = lib.takeNews(context);
