@@ -8,6 +8,7 @@ import { activeTodos } from "./orderings";
 import type { Presence } from "./presence";
 import { healthWith } from "./projects";
 import { retire } from "./pruning";
+import { scopeOf } from "./scope";
 
 export interface Housekeeping {
   pruned: Todo[];
@@ -22,6 +23,8 @@ export interface StartUp extends Housekeeping {
   overdue: Todo[];
   /** Likewise those that are due later today. */
   dueToday: Todo[];
+  /** How many active todos are in the scope. */
+  inScope: number;
   /** How many todos have ever been reaped. Counted only when some just were. */
   reapedSoFar: number;
   /** Damage, vanished todos and failures: these are never silenced. */
@@ -59,16 +62,21 @@ function dueNow(view: View, now: Date): Pick<StartUp, "overdue" | "dueToday"> {
   return { overdue: due.filter((todo) => isOverdue(todo, now)), dueToday: due.filter((todo) => !isOverdue(todo, now)) };
 }
 
+function countInScope(view: View, context: Context, now: Date): number {
+  const scope = scopeOf(view, context);
+  return activeTodos(view, now).filter((todo) => scope.includes(todo)).length;
+}
+
 /** The housekeeping of a session's start. Nothing is pruned or reaped while the settings cannot be read. */
 export function tidyUp(context: Context): Housekeeping {
   const { config, error } = context.store.config();
-    const { project, store } = context;
-    if (project && store.read((view) => view.projects.get(project) ?? isInUse(view, project))) tieProject(context);
-    return keepHouse(context, (live, now, { holderOf }) => ({
-      pruned: error ? [] : selectForPrune(live, config, now),
-      reaped: error ? [] : selectForReap(live, config, now).filter((todo) => !holderOf(todo)),
-      woken: selectForWaking(live, now),
-    }));
+  const { project, store } = context;
+  if (project && store.read((view) => view.projects.get(project) ?? isInUse(view, project))) tieProject(context);
+  return keepHouse(context, (live, now, { holderOf }) => ({
+    pruned: error ? [] : selectForPrune(live, config, now),
+    reaped: error ? [] : selectForReap(live, config, now).filter((todo) => !holderOf(todo)),
+    woken: selectForWaking(live, now),
+  }));
 }
 
 /** A session's first act. Housekeeping that fails is a notice, since the backlog may still be readable. */
@@ -89,6 +97,7 @@ export function startUp(context: Context): StartUp {
     ...done,
     health,
     ...read(context, dueNow),
+    inScope: read(context, (view, now) => countInScope(view, context, now)),
     reapedSoFar: done.reaped.length && store.reapedCount(),
     notices: [...store.takeNotices(), ...failures],
   };

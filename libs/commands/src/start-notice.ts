@@ -5,17 +5,21 @@ const titled = ({ id, title }: Todo) => `${oneLine(id)} ${oneLine(title, 40)}`;
 const titles = (todos: readonly Todo[]) => listSome(todos, 3, titled);
 const withProject = (todo: Todo) => titled(todo) + (todo.project && ` (${label(todo.project)})`);
 
-/** What a session says as it starts. The setting silences the count and its signals, never what was done or found. */
+/** A long backlog is no fault, and the count already says how long it is. */
+const SIZE_FLAGS = ["ACTIVE_LARGE", "PROJECT_LARGE"];
+
+/** What a session says as it starts. The setting silences the line with the count, never what was done or found. */
 export function startNotice(
-  { overdue, dueToday, health, pruned, reaped, reapedSoFar, woken, notices }: StartUp,
+  { overdue, dueToday, inScope, health, pruned, reaped, reapedSoFar, woken, notices }: StartUp,
   config: Config,
   program: string,
 ): string[] {
   const { active, orphan, flags } = health;
+  const total = active.open + active.in_progress;
   const count = [
-    plural(active.open + active.in_progress, "open TODO"),
+    plural(total, "open TODO") + (inScope < total ? ` (${inScope} here)` : ""),
     orphan.count > 0 && `⌛ ${orphan.count} untouched for ${config.reap.orphanFlagAfterDays} days`,
-    flags.length > 0 && `⚠ ${plural(flags.length, "bloat signal")}: ${program} health`,
+    flags.some((flag) => !SIZE_FLAGS.includes(flag)) && `${program} health has suggestions`,
   ];
   return [
     overdue.length > 0 && `${overdue.length} overdue: ${listSome(overdue, 3, withProject)}.`,

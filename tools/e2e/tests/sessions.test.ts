@@ -144,7 +144,7 @@ test("over the cap, the block shows ten todos, and news still arrives", async ()
   const block = /## Open TODOs.*(?=\n<\/open_todos>)/s.exec(systemOf(model.requests.at(-1)))[0].split("\n");
   expect(block[0]).toBe("## Open TODOs (35)");
   expect(block.filter((line) => line.startsWith("- ["))).toHaveLength(10);
-  expect(pi.notifications[0].message).toMatch(/^Docket: 35 open TODOs · ⚠ 2 bloat signals/);
+  expect(pi.notifications[0].message).toBe("Docket: 35 open TODOs");
 
   await docket("add", "Elsewhere", "--project", "other");
   await pi.prompt("again");

@@ -205,11 +205,11 @@ describe("the start-up notice", () => {
     writeFileSync(join(dir, "todo.config.json"), JSON.stringify(config));
   };
 
-  test("is one message with the count, the signals and what was done", async () => {
+  test("is one message with the count, a pointer to health and what was done", async () => {
     const { pi } = await session({ prepare: stale({}) });
     expect(pi.notifications.map(({ message }) => message.split("\n"))).toEqual([
       [
-        "Docket: 2 open TODOs · ⌛ 1 untouched for 14 days · ⚠ 3 bloat signals: /todo health",
+        "Docket: 2 open TODOs · ⌛ 1 untouched for 14 days · /todo health has suggestions",
         "Reopened 1 parked todo: td-9x3 Todo 3.",
         "Auto-pruned 1 finished todo older than 7 days: td-9x0 Todo 0.",
         "Reaped 1 stale run (1 so far): td-9x1 Todo 1.",

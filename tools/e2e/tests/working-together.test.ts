@@ -100,6 +100,7 @@ describe("the scope", () => {
     const errand = await json(world.sandbox.cwd, "add", "Buy stamps");
     const pi = await startPi(ours);
     expect(pi.notifications[0].message).toMatch(/^Docket: 1 overdue: td-\w+ Hush money \(merger\)\./);
+    expect(pi.notifications[0].message).toContain("3 open TODOs (2 here)");
     await act(pi, { action: "list" });
     expect(systemOf(model.requests[0])).toMatch(/Fix the cart[^]*Buy stamps[^]*1 elsewhere[^]*Todo project: shop/);
 
