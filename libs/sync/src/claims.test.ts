@@ -51,7 +51,7 @@ test("out of reach the claim is made here, and its loser is told at the next syn
   });
   renameSync(`${remote}.away`, remote);
   expect((await y.sync()).news).toEqual([
-    expect.stringMatching(/is held by ann on \S+, so the claim of bob here has ended/),
+    expect.stringMatching(/is held by ann on \S+, so bob no longer holds it here/),
   ]);
   await x.sync();
   expect(x.get(id)).toMatchObject({ owner: "ann", notes: "" });

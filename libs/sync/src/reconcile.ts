@@ -9,6 +9,7 @@ import {
   listSome,
   oneLine,
   ownerName,
+  PERSON,
   plural,
   type Todo,
   withReferences,
@@ -60,7 +61,8 @@ function lostClaim(before: Todo | undefined, after: Todo): string[] {
   const wasOurs = before?.owner !== undefined && before.ownerMachine === undefined;
   if (!wasOurs || (after.owner === before.owner && after.ownerMachine === undefined)) return [];
   const now = after.owner === undefined ? `is ${after.status}` : `is held by ${ownerName(after)}`;
-  return [`${oneLine(after.id)} ${now}, so the claim of ${ownerName(before)} here has ended.`];
+  const loss = before.owner === PERSON ? "you no longer hold it" : `${ownerName(before)} no longer holds it here`;
+  return [`${oneLine(after.id)} ${now}, so ${loss}.`];
 }
 
 /** Todos that were gone from here are back. Those that an undo took out are cancelled, which does travel. */
@@ -141,7 +143,10 @@ export function reconcile(tx: Transaction, comparison: Comparison): Reconciled {
   if (destroyed.length > 0) news.push(`A hard prune elsewhere destroyed ${plural(destroyed.length, "todo")}.`);
   if (restored.length > 0) news.push(...explainReturn(tx, restored, comparison));
   if (setAside.length > 0) {
-    const why = route.project === undefined ? "their project is shared here" : "they are outside the project here";
+    const why =
+      route.project === undefined
+        ? "their project is shared here. Run share on the machine that made them"
+        : "they are outside the project here";
     news.push(`Changes to ${listSome(setAside, 5, oneLine)} were set aside, because ${why}.`);
   }
   return { ...result, passedOver: [...new Set([...passedOver, ...setAside])] };

@@ -85,7 +85,9 @@ async function join(context: Context, address: Address, project: string | undefi
     connection.save({ spared: [...store.read((view) => view.destroyedIds())] });
   if (project !== undefined) await transact(context, { op: "share" }, (tx) => markShared(tx, key, project));
   saveRemotes(context, [...others, remote]);
-  return syncWith(context, [remote], options);
+  // The person's other machines learn through the person's own remote that a project is now shared.
+  const own = others.filter(({ holds }) => holds === "backlog");
+  return syncWith(context, [remote, ...own], options);
 }
 
 /** Keeps the whole backlog on a branch, and merges it with what is there. */

@@ -94,6 +94,22 @@ test("a todo that leaves the project stops travelling, and loses nothing when it
   expect(bob.get(shared.id).notes).toMatch(/From Bob\n.*Private thought$/);
 });
 
+test("the person's other machine hears at its next sync that a project is now shared", async () => {
+  const origin = bareRemote();
+  const own = bareRemote();
+  const desk = teammate(origin, "api");
+  const laptop = teammate(origin, "api");
+  const { id } = desk.add({ title: "Add retries" });
+  await desk.init(own);
+  await laptop.init(own);
+  await desk.share();
+  expect((await laptop.sync()).news).toEqual([expect.stringContaining('Another machine shares "api"')]);
+
+  laptop.note(id, "Too late");
+  await laptop.sync();
+  expect((await desk.sync()).news).toEqual([expect.stringContaining("Run share on the machine that made them.")]);
+});
+
 test("a shared project travels through one remote, and moves in and out of it reach the person's machines", async () => {
   const { origin, ann, bob, shared, secret } = await team();
   const own = bareRemote();
