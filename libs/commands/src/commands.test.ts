@@ -85,6 +85,15 @@ test("a new todo's project is the repository's, from any subfolder, unless one i
   expect((await run("add a", { cwd })).output).toContain(`Already open with the same title:\n  [${projects[0].id}] A`);
 });
 
+test("a list tells work that was left from work in hand", async () => {
+  const { id } = await json("add Fix the login");
+  const agent = backlogAt("/", "alice");
+  agent.start(id);
+  expect((await run("list")).output).toMatch(/Fix the login · held by alice$/m);
+  agent.release();
+  expect((await run("list")).output).toMatch(/Fix the login · nobody holds it$/m);
+});
+
 test("a near miss is answered with what was meant", async () => {
   const cwd = join(scratch(), "harbor-api");
   repository(cwd);

@@ -7,6 +7,7 @@ import {
   LIMITS,
   listSome,
   oneLine,
+  PERSON,
   shortDateText,
   type Todo,
 } from "@pi-docket/domain";
@@ -39,6 +40,7 @@ export function remarks(todo: Todo, annotations: Annotations, { actor, now }: Re
   const holder = entryFor(annotations.holders, todo);
   const parts = entryFor(annotations.progress, todo);
   const ancestor = entryFor(annotations.waiting, todo);
+  const isLeft = todo.status === "in_progress" && todo.claimedAt !== undefined && !holder;
   return [
     parts && parts.total > 0 && `${parts.done}/${parts.total} parts`,
     todo.due && isActive(todo) && `${isOverdue(todo, now) ? "overdue since" : "due"} ${shortDateText(todo.due)}`,
@@ -46,6 +48,7 @@ export function remarks(todo: Todo, annotations: Annotations, { actor, now }: Re
     blockers.length > 0 && `⊘ blocked by ${listSome(blockers, 3, label)}`,
     ancestor && `waits with ${label(ancestor)}`,
     holder && !isOwnedBy(todo, actor) && `held by ${holder}`,
+    isLeft && actor === PERSON && "nobody holds it",
   ].filter((remark) => typeof remark === "string");
 }
 
