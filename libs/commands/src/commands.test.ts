@@ -94,6 +94,12 @@ test("a list tells work that was left from work in hand", async () => {
   expect((await run("list")).output).toMatch(/Fix the login · nobody holds it$/m);
 });
 
+test("an import says which project its todos went to", async () => {
+  const cwd = repository(join(scratch(), "harbor-api"));
+  writeFileSync(join(cwd, "TODO.md"), "- [ ] Paginate the invoices");
+  expect((await run("import TODO.md", { cwd })).output).toContain('from Markdown. Project: "harbor-api".');
+});
+
 test("a near miss is answered with what was meant", async () => {
   const cwd = join(scratch(), "harbor-api");
   repository(cwd);

@@ -2,9 +2,11 @@ import {
   FIELD_INPUTS,
   flagParameter,
   listParameter,
+  listSome,
   oneLine,
   optional,
   plural,
+  quoted,
   someLines,
   textParameter,
   TodoError,
@@ -38,9 +40,11 @@ const formatParameter = <Format>(description: string) =>
 
 function importedText({ formats, todos, archived, existing, warnings }: Imported, isPreview = false): string {
   const sources = formats.map((format) => SOURCES[format]).join(", ");
+  const projects = [...new Set(todos.map(({ project }) => project))].filter(Boolean);
   const summary = [
     `${isPreview ? "Would import" : "Imported"} ${plural(todos.length, "todo")} from ${sources}`,
     archived ? `, ${archived} of them into the archive.` : ".",
+    projects.length > 0 ? ` ${projects.length > 1 ? "Projects" : "Project"}: ${listSome(projects, 5, quoted)}.` : "",
     existing ? ` Already here: ${existing}.` : "",
   ];
   const rows = someLines(
