@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { call, CLI, createWorld, fixture, ROOT, runDocket, runNode, scratch } from "../src";
+import { playScenes, scenesOf } from "./transcripts.js";
 
 const PAGES = [
   "README.md",
@@ -32,6 +33,10 @@ test.each(examples("sh"))("the shell examples of %s run", (_, blocks) => {
   });
   expect({ status, stderr }).toEqual({ status: 0, stderr: "" });
 });
+
+test.each(PAGES.filter((page) => scenesOf(read(page)).length > 0))("Docket prints what %s shows", (page) =>
+  playScenes(scenesOf(read(page))),
+);
 
 test.each(examples("js"))("the library examples of %s run", async (_, blocks) => {
   for (const code of blocks) {
