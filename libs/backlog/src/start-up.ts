@@ -43,7 +43,7 @@ function keepHouse(
   if (Object.values(due).every((todos: Todo[]) => todos.length === 0)) return due;
   return change(context, { op: "housekeeping", automatic: true }, (work) => {
     const { pruned, reaped, woken } = select(work.tx.live.all(), work.now, work.view);
-    if (reaped.length) work.tx.notes.reaped = reaped.length;
+    if (reaped.length) work.tx.entry.reaped = reaped.length;
     return {
       pruned: pruned.map((todo) => retire(work, todo)),
       reaped: reaped.map((todo) => retire(work, todo)),

@@ -162,7 +162,7 @@ function reverseEntry(work: Work, entry: Entry): Activity {
   assertLinksHold(work, activity, refuse);
   assertPartsHold(work, activity, refuse);
   work.tx.removal = "undone";
-  work.tx.notes.undoes = entry.seq;
+  work.tx.entry.undoes = entry.seq;
   return asTold(work, activity);
 }
 

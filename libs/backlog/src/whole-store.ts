@@ -11,12 +11,12 @@ export interface Store {
 }
 
 export interface SaveStoreOptions {
-  /** Set when todos are left out on purpose: a snapshot still keeps them, but no alarm is raised. */
+  /** Set when todos are left out on purpose: a side file still keeps them, but no alarm is raised. */
   intentionalDrop?: boolean | string;
 }
 
 /** What each copy was made from. An edit by hand leaves `updatedAt` as it was, so that alone cannot tell a stale copy. */
-const origins = new WeakMap<object, readonly Todo[]>();
+const loadedAs = new WeakMap<object, readonly Todo[]>();
 
 const readLive = ({ store }: Context) =>
   store.read((view) => ({ header: view.table("live").header, todos: view.live.all() }));
@@ -25,8 +25,8 @@ const readLive = ({ store }: Context) =>
 export function loadStore(context: Context): Store {
   const { header, todos } = readLive(context);
   const copy = klona({ ...header, todos }) as Store;
-  origins.set(copy, todos);
-  origins.set(copy.todos, todos);
+  loadedAs.set(copy, todos);
+  loadedAs.set(copy.todos, todos);
   return copy;
 }
 
@@ -47,9 +47,9 @@ export function saveStore(context: Context, copy: Store, { intentionalDrop }: Sa
   const saved = change(context, "save", ({ tx, now }) => {
     const wanted = validTodos(copy, now);
     const current = tx.live.all();
-    const origin = origins.get(copy) ?? origins.get(copy.todos);
-    const isCurrent = origin
-      ? isDeepStrictEqual(origin, current)
+    const loaded = loadedAs.get(copy) ?? loadedAs.get(copy.todos);
+    const isCurrent = loaded
+      ? isDeepStrictEqual(loaded, current)
       : current.length === 0 || copy.updatedAt === tx.table("live").header.updatedAt;
     if (!isCurrent)
       throw new TodoError(
@@ -62,7 +62,7 @@ export function saveStore(context: Context, copy: Store, { intentionalDrop }: Sa
     return tx.live.all();
   });
   // The copy is current again, and so is any object spread from it, unless someone has written meanwhile.
-  origins.set(copy, saved);
+  loadedAs.set(copy, saved);
   const { header, todos } = readLive(context);
   if (isDeepStrictEqual(todos, saved)) copy.updatedAt = header.updatedAt;
 }

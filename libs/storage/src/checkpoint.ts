@@ -2,14 +2,14 @@
 import { type CollectionName, NAMES } from "./collections";
 import { ifPossible, readFile } from "./files";
 import type { Folder } from "./folder";
-import type { Checkpoint, Entry, Mark } from "./journal-lines";
+import type { Checkpoint, Entry, LastWrite } from "./journal-lines";
 import { type Destroyed, scrubSideFiles } from "./repair/scrub";
 import { keepFile } from "./repair/side-files";
 import { type Expectation, writeDurably } from "./staged-file";
 
 /** The files that were just written. */
 export class Written {
-  readonly files: Partial<Record<CollectionName, Pick<Mark, "stamp" | "updatedAt">>> = {};
+  readonly files: Partial<Record<CollectionName, Pick<LastWrite, "stamp" | "updatedAt">>> = {};
   /** Whether one of them replaced what another program had just written, which is now in a side file. */
   hasOverwritten = false;
 
@@ -54,17 +54,17 @@ export function backUp(
 ): Checkpoint {
   const files = { ...checkpoint.files };
   for (const name of names) {
-    const mark = files[name];
-    if (!mark) continue;
-    const bytes = contents[name] ?? bytesIfUnchanged(documents[name].path, mark);
+    const lastWrite = files[name];
+    if (!lastWrite) continue;
+    const bytes = contents[name] ?? bytesIfUnchanged(documents[name].path, lastWrite);
     if (!bytes) continue;
     writeDurably(documents[name].backupPath, bytes);
-    files[name] = { ...mark, backup: checkpoint.applied };
+    files[name] = { ...lastWrite, backup: checkpoint.applied };
   }
   return { ...checkpoint, files };
 }
 
-function bytesIfUnchanged(path: string, { stamp }: Mark): Buffer | undefined {
+function bytesIfUnchanged(path: string, { stamp }: LastWrite): Buffer | undefined {
   const file = readFile(path);
   return file?.stamp === stamp ? file.bytes : undefined;
 }
@@ -76,13 +76,13 @@ function trimJournal(folder: Folder, checkpoint: Checkpoint, contents: Contents)
   const backedUp = backUp(folder, checkpoint, changedSinceBackup(checkpoint), contents);
   folder.saveDestroyedIds();
   if (changedSinceBackup(backedUp).length === 0) folder.journal.trim(backedUp);
-  else folder.journal.markApplied(backedUp);
+  else folder.journal.appendCheckpoint(backedUp);
 }
 
 /** Ends an ordinary transaction. It is already durable, so nothing here may fail it. */
 export function finish(folder: Folder, checkpoint: Checkpoint, contents: Contents): void {
   if (folder.journal.isFull && ifPossible(() => trimJournal(folder, checkpoint, contents))) return;
-  ifPossible(() => folder.journal.markApplied(checkpoint));
+  ifPossible(() => folder.journal.appendCheckpoint(checkpoint));
 }
 
 /**

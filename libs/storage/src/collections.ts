@@ -57,5 +57,11 @@ export interface Edit<Item> {
   after: Item | null;
 }
 
+/** Makes a record what an edit leaves of it. */
+export function setOrDelete<Item>(byKey: Map<string, Item>, key: string, after: Item | null): void {
+  if (after) byKey.set(key, after);
+  else byKey.delete(key);
+}
+
 /** The keys of a document other than its list. */
 export type Header = { version: number; updatedAt: string } & Record<string, unknown>;

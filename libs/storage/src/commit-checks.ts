@@ -34,7 +34,7 @@ function assertReadable({ in: name, key, after }: Change): void {
 }
 
 /** Runs work that makes a long text, and refuses when Node cannot hold it. */
-function making<Result>(what: string, work: () => Result): Result {
+function withinTextLimit<Result>(what: string, work: () => Result): Result {
   try {
     return work();
   } catch (error) {
@@ -53,14 +53,14 @@ export function checkedLine(entry: Entry): Buffer {
       "The change cannot be stored, since its entry in the journal could not be read back.",
       ["doctor"],
     );
-  const line = making("The change", () => lineOf(entry));
+  const line = withinTextLimit("The change", () => lineOf(entry));
   if (line.length > constants.MAX_STRING_LENGTH) throw tooLarge("The change");
   return line;
 }
 
 /** A file's next bytes. One that is over the limit already may still shrink. */
 export function checkedBytes(path: string, next: { bytes: Buffer }, previous: { bytes: Buffer }): Buffer {
-  const bytes = making(path, () => next.bytes);
+  const bytes = withinTextLimit(path, () => next.bytes);
   if (bytes.length > MAX_FILE_BYTES && bytes.length > previous.bytes.length) throw tooLarge(path);
   return bytes;
 }

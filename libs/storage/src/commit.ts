@@ -6,7 +6,7 @@ import { NeedsRecovery } from "./document";
 import { ifPossible } from "./files";
 import type { Folder } from "./folder";
 import { type Change, type Entry, type Intent, publishOrder } from "./journal-lines";
-import { keepSnapshot } from "./repair/side-files";
+import { keepRemoved } from "./repair/side-files";
 import { StagedFile } from "./staged-file";
 import type { Table } from "./table";
 import type { Transaction } from "./transaction";
@@ -38,7 +38,7 @@ function entryFor(tx: Transaction, intent: Intent, changes: Change[]): Entry {
     seq: tx.seq + 1,
     at: tx.now.toISOString(),
     ...intent,
-    ...tx.notes,
+    ...tx.entry,
     destroyed: tx.destroyed.size ? [...tx.destroyed] : undefined,
     changes: changes.filter((change) => !isDestroyed(change)),
   };
@@ -64,7 +64,7 @@ function publish({ journal, documents }: Folder, { op }: Entry, line: Buffer, fi
   }
 }
 
-function conclude(
+function writeCheckpoint(
   folder: Folder,
   tx: Transaction,
   entry: Entry,
@@ -118,7 +118,7 @@ export function commit(
     }
     if (journal.hasChanged() || (mayStartOver && names.some((name) => documents[name].isForeign())))
       throw new NeedsRecovery();
-    keepSnapshot(
+    keepRemoved(
       folder,
       removed.filter(({ id }) => !tx.destroyed.has(id)),
       tx.removal,
@@ -129,6 +129,6 @@ export function commit(
   }
 
   if (index && written.files.archive) folder.saveArchiveIndex(index, written.files.archive.stamp);
-  conclude(folder, tx, entry, written, contents, removed);
+  writeCheckpoint(folder, tx, entry, written, contents, removed);
   for (const { name, table } of files) folder.document(name).serve(table, written.files[name]?.stamp);
 }

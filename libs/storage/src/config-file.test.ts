@@ -26,8 +26,9 @@ test.each([
   ['{"version":2}', "newer"],
   ['{\n"prune": {', "line 2"],
   ["", "not JSON"],
+  ["[".repeat(20_000), "nested too deeply"],
   ["[]", "must be an object"],
-])("%j is an error that names the file and the cause", (content, cause) => {
+])("mistake %# is an error that names the file and the cause", (content, cause) => {
   const { store, path } = withConfig(content);
   const { config, error } = store.config();
   expect([config, error.code]).toEqual([defaults, "CONFIG"]);
@@ -49,11 +50,10 @@ test("setting a value can mend it, and keeps unknown keys", () => {
   expect(JSON.parse(text(NAME))).toMatchObject({ version: 1, myTool: 1, health: { parkedMax: 4 } });
 });
 
-test("a config that Docket writes has the whole of the two sections without which armory-todo resets it", () => {
+test("a config that Docket writes has the two sections without which armory-todo resets it, and pins no default", () => {
   const { store, text } = open();
   store.updateConfig((saved) => withSetting(saved, "plan.nudge", "false"));
-  const { prune, health } = defaults;
-  expect(JSON.parse(text(NAME))).toEqual({ version: 1, plan: { nudge: false }, prune, health });
+  expect(JSON.parse(text(NAME))).toEqual({ version: 1, plan: { nudge: false }, prune: {}, health: {} });
 });
 
 test.each(['{"reap":{"policy":{}}', '[{"reap":{"policy":{}}}]', '{"health":{"parkedMax":"many"}}'])(

@@ -11,14 +11,12 @@ export interface ConfigState {
   error?: TodoError;
 }
 
-/** armory-todo resets a config that lacks one of these sections, so they are always written, and whole. */
-function withArmorySections(saved: Saved, { prune, health }: Config): Saved {
-  return {
-    ...saved,
-    prune: { ...prune, ...(saved.prune as Saved | undefined) },
-    health: { ...health, ...(saved.health as Saved | undefined) },
-  };
-}
+/** armory-todo resets a config that lacks one of these sections. It fills in an empty one, as Docket does. */
+const withArmorySections = (saved: Saved): Saved => ({
+  ...saved,
+  prune: saved.prune ?? {},
+  health: saved.health ?? {},
+});
 
 /** `todo.config.json`. Docket writes it only when a person changes a setting. */
 export class ConfigFile {
@@ -47,7 +45,7 @@ export class ConfigFile {
   update(change: (saved: Saved) => Saved): Config {
     const next = change(this.blaming(() => this.document.read()));
     const config = this.blaming(() => resolveConfig(next));
-    this.document.write(withArmorySections(next, config));
+    this.document.write(withArmorySections(next));
     return config;
   }
 

@@ -16,13 +16,21 @@ export function decodeText(bytes: Uint8Array, name: string): string {
   }
 }
 
+function parseLeniently(text: string, errors: ParseError[]): unknown {
+  try {
+    return parse(text, errors, { allowTrailingComma: true });
+  } catch (error) {
+    throw error instanceof RangeError ? new SyntaxError("it is nested too deeply") : error;
+  }
+}
+
 /** JSON as people save it, comments and trailing commas included. Throws a SyntaxError that names the line. */
 export function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {
     const errors: ParseError[] = [];
-    const value: unknown = parse(text, errors, { allowTrailingComma: true });
+    const value = parseLeniently(text, errors);
     const [first] = errors;
     if (!first) return value;
     const problem = printParseErrorCode(first.error)

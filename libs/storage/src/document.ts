@@ -1,6 +1,6 @@
 import type { Collection } from "./collections";
 import { type FileContent, readFile, stampOf } from "./files";
-import type { Mark } from "./journal-lines";
+import type { LastWrite } from "./journal-lines";
 import { inspect, isBeingWritten } from "./repair/inspect";
 import { Table } from "./table";
 
@@ -19,20 +19,20 @@ export class Document<Item> {
   constructor(
     readonly path: string,
     readonly collection: Collection<Item>,
-    readonly mark: () => Mark | undefined,
+    readonly lastWrite: () => LastWrite | undefined,
   ) {
     this.backupPath = `${path}.bak`;
   }
 
   /** The stamp with which Docket left the file. */
   get ownStamp(): string {
-    return this.mark()?.stamp ?? "";
+    return this.lastWrite()?.stamp ?? "";
   }
 
   /** Changes whenever the content may have. Inodes are reused, so for Docket's own file the transaction counts too. */
   version(stamp = stampOf(this.path)): string {
-    const mark = this.mark();
-    return mark?.stamp === stamp ? `${stamp}#${mark.seq}` : stamp;
+    const lastWrite = this.lastWrite();
+    return lastWrite?.stamp === stamp ? `${stamp}#${lastWrite.seq}` : stamp;
   }
 
   /** Whether someone else has written, or removed, the file since Docket did. */

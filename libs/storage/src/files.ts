@@ -40,7 +40,7 @@ type Stamped = Record<"ino" | "size" | "mtimeNs" | "ctimeNs", bigint | number>;
 
 export const stampFrom = ({ ino, size, mtimeNs, ctimeNs }: Stamped): string => `${ino}:${size}:${mtimeNs}:${ctimeNs}`;
 
-/** A value that changes whenever the file does. Empty for a missing file. */
+/** A file's stamp is its inode, size and times, so it changes whenever the file does. Empty for a missing file. */
 export function stampOf(path: string): string {
   const stat = attempt("read", path, () => fs.statSync(path, { bigint: true, throwIfNoEntry: false }));
   return stat ? stampFrom(stat) : "";

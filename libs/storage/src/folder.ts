@@ -61,6 +61,11 @@ export class Folder {
     return this.documents[name] as Document<Records[CollectionName]>;
   }
 
+  /** Changes whenever one of the files that callers see does. */
+  revision(): string {
+    return [...Object.values(this.documents), this.journal, this.config].map(({ path }) => stampOf(path)).join();
+  }
+
   /** Does work that a reader must not wait for: only if the lock is free, or already ours, and the folder writable. */
   ifFree(work: () => void): void {
     ifPossible(() => this.lock.ifFree(work));
@@ -87,7 +92,10 @@ export class Folder {
     const saved = file && ArchiveIndex.decode(file.bytes, stamp);
     const value = saved ?? ArchiveIndex.of(archive.read().all());
     this.index = { version, value };
-    if (!saved && stamp) this.ifFree(() => stampOf(archive.path) === stamp && this.saveArchiveIndex(value, stamp));
+    if (!saved && stamp)
+      this.ifFree(() => {
+        if (stampOf(archive.path) === stamp) this.saveArchiveIndex(value, stamp);
+      });
     return value;
   }
 

@@ -30,7 +30,7 @@ export interface Entry extends Intent {
 }
 
 /** What Docket last left in a file. */
-export interface Mark {
+export interface LastWrite {
   stamp: string;
   /** The `updatedAt` at the top of the file. */
   updatedAt?: string;
@@ -43,7 +43,7 @@ export interface Mark {
 export interface Checkpoint {
   applied: number;
   reaped: number;
-  files: Partial<Record<CollectionName, Mark>>;
+  files: Partial<Record<CollectionName, LastWrite>>;
   /** The bytes of entries that the journal kept when it was last rewritten. */
   kept?: number;
   /** Another program's version of a file waits in a side file, to be merged. */

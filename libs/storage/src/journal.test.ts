@@ -138,7 +138,7 @@ test("while a writer is at work, a new process knows the history up to its last 
   const { dir, put, change, path } = open();
   put("a");
   change((tx) => {
-    tx.notes.reaped = 2;
+    tx.entry.reaped = 2;
     tx.live.put(todo("b"));
   });
   const release = takeLock(path("todo.lock"));

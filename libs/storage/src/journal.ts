@@ -37,6 +37,11 @@ export class Journal {
 
   constructor(readonly path: string) {}
 
+  /** Whether the next holder of the lock has a transaction to complete, or another program's write to merge. */
+  get hasWorkLeft(): boolean {
+    return this.isUnfinished || Boolean(this.checkpoint.hasOverwritten);
+  }
+
   /** Whether anyone has written since the last `refresh`. */
   hasChanged(): boolean {
     return stampOf(this.path) !== this.stamp;
@@ -105,7 +110,7 @@ export class Journal {
   }
 
   /** Needs no sync: without it, the next writer only replays what is already there. */
-  markApplied(checkpoint: Checkpoint): void {
+  appendCheckpoint(checkpoint: Checkpoint): void {
     const stamp = this.append((fd) => {
       writeFileSync(fd, lineOf(checkpoint));
       return stampFrom(fstatSync(fd, { bigint: true }));

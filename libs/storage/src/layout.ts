@@ -22,7 +22,7 @@ function listStart({ listKey }: Shape, bytes: Buffer): number {
   return bytes.indexOf(opening) + opening.length;
 }
 
-function locate(shape: Shape, bytes: Buffer, key: string) {
+function spanOf(shape: Shape, bytes: Buffer, key: string) {
   const at = bytes.indexOf(`\n      "${shape.keyField}": ${JSON.stringify(key)}`, listStart(shape, bytes));
   if (at < 0) return undefined;
   return { start: bytes.lastIndexOf(RECORD_START, at), end: bytes.indexOf(RECORD_END, at) + RECORD_END.length };
@@ -33,7 +33,7 @@ export const headerText = (shape: Shape, bytes: Buffer): string =>
   `${bytes.toString("utf8", 0, listStart(shape, bytes))}]}`;
 
 export function recordText(shape: Shape, bytes: Buffer, key: string): string | undefined {
-  const span = locate(shape, bytes, key);
+  const span = spanOf(shape, bytes, key);
   return span && bytes.toString("utf8", span.start, span.end);
 }
 
@@ -73,12 +73,14 @@ export function splice(
 ): Buffer | undefined {
   const spans = edits
     .filter(({ before }) => before)
-    .map(({ key, after }) => ({ start: -1, end: -1, ...locate(shape, bytes, key), after }));
+    .map(({ key, after }) => ({ start: -1, end: -1, ...spanOf(shape, bytes, key), after }));
   if (spans.some(({ start }) => start < 0)) return undefined;
 
   const runs: Buffer[] = [];
   let cursor = listStart(shape, bytes);
-  const keepUpTo = (end: number) => end > cursor && runs.push(bytes.subarray(cursor, end));
+  function keepUpTo(end: number): void {
+    if (end > cursor) runs.push(bytes.subarray(cursor, end));
+  }
   for (const { start, end, after } of spans.sort((a, b) => a.start - b.start)) {
     keepUpTo(start - COMMA.length);
     if (after) runs.push(recordBytes([after]));

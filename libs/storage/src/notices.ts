@@ -17,7 +17,7 @@ function include(notices: Advice[], notice: Advice): void {
 /** What the person must hear about the store: told by the process that found it, and again by the next session. */
 export class Notices {
   readonly saved: JsonDocument<Advice[]>;
-  private readonly untold: Advice[] = [];
+  private readonly pending: Advice[] = [];
 
   constructor(dir: string) {
     this.saved = new JsonDocument(join(dir, "todo-notices.json"), {
@@ -29,7 +29,7 @@ export class Notices {
 
   /** For this process only. */
   mention(notice: Advice): void {
-    include(this.untold, notice);
+    include(this.pending, notice);
   }
 
   /** Needs the lock. */
@@ -39,11 +39,11 @@ export class Notices {
   }
 
   take(): Advice[] {
-    return this.untold.splice(0);
+    return this.pending.splice(0);
   }
 
   peek(): Advice[] {
-    return [...this.untold];
+    return [...this.pending];
   }
 
   /** Hands the saved notices to this process. Needs the lock. */

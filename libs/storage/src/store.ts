@@ -1,35 +1,20 @@
 import { join } from "node:path";
-import { type Advice, type Config, TodoError } from "@pi-docket/domain";
-import { NAMES } from "./collections";
-import { commit } from "./commit";
+import type { Advice, Config } from "@pi-docket/domain";
 import type { ConfigFile, ConfigState } from "./config-file";
-import { NeedsRecovery } from "./document";
-import { isIoError, stampOf } from "./files";
+import { stampOf } from "./files";
 import { Folder } from "./folder";
 import type { Intent } from "./journal-lines";
 import { locate, SYNC_FILE } from "./location";
+import { Reader } from "./reader";
 import { adoptArmoryAlert, armoryAlertPath, reapedByArmory } from "./repair/armory";
-import { legacyFile } from "./repair/legacy";
-import { isSettled, settle, settleInMemory } from "./repair/settle";
+import { isReconciled, reconcile } from "./repair/reconcile";
 import { type StrayTodo, strayTodos } from "./repair/strays";
 import { reapply, stillTakenBack, type TakenBack } from "./repair/taken-back";
-import { begin, type Transaction } from "./transaction";
-import { ArchiveMoved, ownSnapshotOf, type View, viewOf } from "./view";
+import type { Transaction } from "./transaction";
+import { type View, viewOf } from "./view";
+import { exclusively, transact } from "./writing";
 
-/** After this many interrupted tries, a reader takes the lock rather than starve, and a writer gives up. */
-const MAX_TRIES = 20;
-/** How often a transaction starts over because another program wrote meanwhile. After that, the two are merged. */
-const MAX_FRESH_STARTS = 3;
 const MAX_OPEN_STORES = 8;
-
-/** Does work that can be left to whoever comes next, who will then meet the same error. */
-function unlessRefused(work: () => void): void {
-  try {
-    work();
-  } catch (error) {
-    if (!(error instanceof TodoError || error instanceof NeedsRecovery)) throw error;
-  }
-}
 
 /** One store folder, shared with any number of other processes. */
 export class Store {
@@ -40,31 +25,17 @@ export class Store {
   hasChanged = false;
   /** The last answer of `isSynced`. */
   wasSynced?: boolean;
-  /** The revision at which a reader last checked what another program wrote. */
-  private checkedRevision?: string;
+  private readonly reader: Reader;
 
   constructor(private readonly folder: Folder) {
     this.dir = folder.dir;
     this.path = folder.documents.live.path;
+    this.reader = new Reader(folder);
   }
 
   /** Waits for no lock, unless a file must be repaired or migrated. `query` may run more than once. */
   read<Result>(query: (view: View) => Result): Result {
-    const { folder } = this;
-    for (let tries = 0; tries < MAX_TRIES; tries++) {
-      folder.journal.refresh();
-      this.settleIfFree();
-      if (tries === 0 && legacyFile(folder)) this.recover();
-      try {
-        return query(viewOf(folder));
-      } catch (error) {
-        if (error instanceof ArchiveMoved) continue;
-        if (!(error instanceof NeedsRecovery)) throw error;
-        if (error.isBeingWritten) this.readAroundWriter();
-        else this.recover();
-      }
-    }
-    return this.exclusively(() => query(viewOf(folder)));
+    return this.reader.read(query);
   }
 
   /**
@@ -73,16 +44,9 @@ export class Store {
    * and durable when this returns.
    */
   transact<Result>(intent: Intent, clock: () => Date, decide: (tx: Transaction) => Result): Result {
-    const { folder } = this;
-    return this.exclusively((tries) => {
-      const snapshot = ownSnapshotOf(folder);
-      const tx = begin(snapshot, clock());
-      const result = decide(tx);
-      commit(folder, snapshot, tx, { intent, mayStartOver: tries <= MAX_FRESH_STARTS });
-      this.hasChanged ||= !intent.automatic && folder.journal.checkpoint.applied > tx.seq;
-      if (folder.journal.checkpoint.hasOverwritten) unlessRefused(() => settle(folder));
-      return result;
-    });
+    const { result, hasChanged } = transact(this.folder, intent, clock, decide);
+    if (hasChanged && !intent.automatic) this.hasChanged = true;
+    return result;
   }
 
   /**
@@ -93,12 +57,12 @@ export class Store {
    */
   whenFree<Result>(work: () => Result, signal?: AbortSignal, options?: { overtakes: boolean }): Promise<Result> {
     const { lock, notices } = this.folder;
-    let untold: Advice[] = [];
+    let pending: Advice[] = [];
     return lock.whenFree(
       () => {
         // An abandoned run may have taken notices, which nobody then saw.
-        for (const notice of untold) notices.mention(notice);
-        untold = notices.peek();
+        for (const notice of pending) notices.mention(notice);
+        pending = notices.peek();
         return work();
       },
       signal,
@@ -118,8 +82,8 @@ export class Store {
   catchUp(): void {
     const { folder } = this;
     folder.journal.refresh();
-    if (isSettled(folder) && !folder.notices.saved.exists() && !stampOf(armoryAlertPath(this.dir))) return;
-    this.exclusively(() => {
+    if (isReconciled(folder) && !folder.notices.saved.exists() && !stampOf(armoryAlertPath(this.dir))) return;
+    exclusively(folder, () => {
       adoptArmoryAlert(folder, viewOf(folder));
       folder.notices.claimSaved();
     });
@@ -132,9 +96,9 @@ export class Store {
   verify({ mergeConflicts = false } = {}): void {
     const { folder } = this;
     folder.lock.hold(() => {
-      settle(folder, { distrust: true, mergeConflicts });
+      reconcile(folder, { checkAll: true, mergeConflicts });
       folder.dropArchiveIndex();
-      this.exclusively(() => adoptArmoryAlert(folder, viewOf(folder)));
+      exclusively(folder, () => adoptArmoryAlert(folder, viewOf(folder)));
     });
   }
 
@@ -174,8 +138,7 @@ export class Store {
 
   /** A value that changes whenever anything in the store may have. It reads no file. */
   revision(): string {
-    const { documents, journal, config } = this.folder;
-    return [...Object.values(documents), journal, config].map(({ path }) => stampOf(path)).join();
+    return this.folder.revision();
   }
 
   /**
@@ -191,58 +154,6 @@ export class Store {
   isSynced(): boolean {
     this.wasSynced = stampOf(join(this.dir, SYNC_FILE)) !== "";
     return this.wasSynced;
-  }
-
-  private exclusively<Result>(work: (tries: number) => Result): Result {
-    return this.folder.lock.hold(() => {
-      for (let tries = 1; tries <= MAX_TRIES; tries++) {
-        try {
-          settle(this.folder);
-          return work(tries);
-        } catch (error) {
-          // Editors and armory-todo take no lock, so a file can change even now.
-          if (!(error instanceof NeedsRecovery || error instanceof ArchiveMoved)) throw error;
-        }
-      }
-      throw new TodoError("LOCKED", `Another program keeps rewriting the files in ${this.dir}. Nothing was changed.`);
-    });
-  }
-
-  /** A reader's part in upkeep: it completes a dead writer's work, and notices changes that were taken back. */
-  private settleIfFree(): void {
-    const { folder } = this;
-    const { isUnfinished, checkpoint } = folder.journal;
-    const isOwed = isUnfinished || checkpoint.hasOverwritten;
-    if (!isOwed && (this.rewritten().length === 0 || this.checkedRevision === this.revision())) return;
-    folder.ifFree(() => {
-      this.checkedRevision = this.revision();
-      unlessRefused(() => settle(folder, { isReader: true }));
-    });
-  }
-
-  /** The files that Docket wrote, and another program has written since. */
-  private rewritten() {
-    const { documents } = this.folder;
-    return NAMES.filter((name) => documents[name].mark() && documents[name].isForeign());
-  }
-
-  private readAroundWriter(): void {
-    const { documents } = this.folder;
-    const foreign = NAMES.filter((name) => documents[name].isForeign());
-    for (const { name, damage } of settleInMemory(this.folder, foreign)) {
-      const text = `${documents[name].path} cannot be read (${damage}), perhaps because it is still being written. This is what Docket last saved there.`;
-      if (damage) this.folder.notices.mention({ text, command: ["doctor"] });
-    }
-  }
-
-  private recover(): void {
-    try {
-      this.exclusively(() => undefined);
-    } catch (error) {
-      if (!isIoError(error)) throw error;
-      settleInMemory(this.folder, NAMES);
-      this.folder.notices.mention({ text: `The store needs repair, which could not be saved. ${error.message}` });
-    }
   }
 }
 

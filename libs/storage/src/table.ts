@@ -1,5 +1,5 @@
 import { TodoError } from "@pi-docket/domain";
-import type { Collection, Edit, Header } from "./collections";
+import { type Collection, type Edit, type Header, setOrDelete } from "./collections";
 import { tryParse } from "./decode";
 import { headerText, recordText, recordTextsWith, serialize, splice } from "./layout";
 import type { Needle, Searchable } from "./rows";
@@ -63,10 +63,7 @@ export class Table<Item> implements Searchable<Item> {
     if (bytes && !this.content.byKey) return new Table(this.collection, { bytes, header });
 
     const byKey = this.giveUpIndex();
-    for (const { key, after } of edits) {
-      if (after) byKey.set(key, after);
-      else byKey.delete(key);
-    }
+    for (const { key, after } of edits) setOrDelete(byKey, key, after);
     return new Table(this.collection, { bytes, header, byKey });
   }
 

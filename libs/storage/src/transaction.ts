@@ -21,9 +21,9 @@ export interface Transaction extends View {
   destroy(id: string): void;
   destroyed: ReadonlySet<string>;
   /** More for the journal's entry. */
-  notes: Pick<Entry, "undoes" | "reaped">;
+  entry: Pick<Entry, "undoes" | "reaped">;
   /**
-   * What it means when a todo is removed from both files. A snapshot always keeps it. By default the person is told,
+   * What it means when a todo is removed from both files. A side file always keeps it. By default the person is told,
    * and `doctor` offers it back. `expected` skips the telling, and `undone` both.
    */
   removal?: "expected" | "undone";
@@ -57,7 +57,7 @@ export function begin({ rows, ...rest }: Snapshot, now: Date): Transaction {
       destroyed.add(id);
     },
     destroyed,
-    notes: {},
+    entry: {},
     unclean: [],
   };
 }

@@ -3,7 +3,7 @@ export { loadHeadless } from "./headless-panel.js";
 export { connectMcp, connectTo } from "./mcp.js";
 export { CLI, FILE_STEPS, fixture, LIBRARY, PI, ROOT } from "./paths.js";
 export { planCall, play, stepsOf, updatesIn } from "./plans.js";
-export { runDocket, runNode, runScript } from "./processes.js";
+export { runDocket, runNode, runScript, stoppedWriter } from "./processes.js";
 export { bareRemote, historyOf, httpRemote, objectsIn, processesWith, script, tipOf } from "./remotes.js";
 export { conversationOf, expectEachToExtendTheLast, systemOf } from "./requests.js";
 export { piCommand } from "./sandbox.js";

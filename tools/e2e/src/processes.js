@@ -1,7 +1,8 @@
 import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { pathToFileURL } from "node:url";
 import { onCleanUp } from "./cleanup.js";
-import { CLI, LIBRARY } from "./paths.js";
+import { CLI, FILE_STEPS, LIBRARY } from "./paths.js";
 
 /**
  * Runs Node on the store in `dir`, and resolves to { code, signal, stdout, stderr }. Only PATH is inherited.
@@ -30,3 +31,23 @@ export const runScript = (source, { nodeArgs = [], ...options }) =>
     [...nodeArgs, "--input-type=module", "-e", `import * as docket from "${pathToFileURL(LIBRARY)}";\n${source}`],
     options,
   );
+
+/** Starts to add the todo "Holder", and stops while it has the store's lock. `resume` and `kill` resolve at its end. */
+export async function stoppedWriter(dir) {
+  const writer = runScript(
+    `globalThis.onFileStep = (call) => {
+       if (call !== "rename") return;
+       globalThis.onFileStep = () => {};
+       console.log("stopping");
+       process.kill(process.pid, "SIGSTOP");
+     };
+     docket.addTodo({ title: "Holder", priority: "low" });`,
+    { dir, nodeArgs: ["--require", FILE_STEPS] },
+  );
+  await once(writer.child.stdout, "data");
+  function signal(name) {
+    writer.child.kill(name);
+    return writer;
+  }
+  return { resume: () => signal("SIGCONT"), kill: () => signal("SIGKILL") };
+}

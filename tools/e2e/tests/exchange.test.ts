@@ -103,9 +103,16 @@ test("the library does both synchronously", async () => {
 
 test("only import and export load the parsers", async () => {
   const loadsParsers = async (verb) => {
-    const probe = `process.argv = [0, 0, "${verb}"]; require(${JSON.stringify(CLI)});
-      process.on("exit", () => console.error(Object.keys(require.cache).some(
-        (path) => require("fs").readFileSync(path, "utf8").includes("list_item_open"))));`;
+    const probe = `const { readFileSync } = fs;
+      let hasRead = false;
+      fs.readFileSync = (...args) => {
+        const content = readFileSync(...args);
+        hasRead ||= String(args[0]).endsWith(".cjs") && content.includes("list_item_open");
+        return content;
+      };
+      process.argv = [0, 0, "${verb}"];
+      require(${JSON.stringify(CLI)});
+      process.on("exit", () => console.error(hasRead));`;
     return JSON.parse((await runNode(["-e", probe], { dir: scratch() })).stderr);
   };
   expect([await loadsParsers("list"), await loadsParsers("export")]).toEqual([false, true]);

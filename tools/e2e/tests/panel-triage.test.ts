@@ -1,16 +1,14 @@
-import { once } from "node:events";
 import { join } from "node:path";
 import {
   bareRemote,
   call,
   createWorld,
-  FILE_STEPS,
-  onCleanUp,
   readJson,
   repository,
   runDocket,
   runScript,
   scratch,
+  stoppedWriter,
 } from "../src";
 
 /** The panel in a terminal, on an epic with parts and three other todos. */
@@ -157,18 +155,7 @@ test("an agent appears with its branch, todo and step, moves on, and leaves its 
 
 test("while another process holds the lock, the panel answers, and Escape ends its wait", async () => {
   const { dir, press, resize, waitFor, cursorAt, stored } = await start();
-  const holder = runScript(
-    `globalThis.onFileStep = (call) => {
-       if (call !== "rename") return;
-       globalThis.onFileStep = () => {};
-       console.log("stopping");
-       process.kill(process.pid, "SIGSTOP");
-     };
-     docket.addTodo({ title: "Holder", priority: "low" });`,
-    { dir, nodeArgs: ["--require", FILE_STEPS] },
-  );
-  onCleanUp(() => holder.child.kill("SIGKILL"));
-  await once(holder.child.stdout, "data");
+  const holder = await stoppedWriter(dir);
 
   await press("End", "Enter", "d");
   await waitFor("Waiting for another process");
@@ -181,7 +168,7 @@ test("while another process holds the lock, the panel answers, and Escape ends i
 
   await press("Enter", "c");
   await waitFor("Waiting for another process");
-  holder.child.kill("SIGCONT");
+  await holder.resume();
   await waitFor('Completed "Flags"');
   expect(["Room", "Flags", "Holder"].map((title) => stored(title).status)).toEqual(["open", "done", "open"]);
 });

@@ -1,7 +1,17 @@
-import { once } from "node:events";
 import { chmodSync, readdirSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { FILE_STEPS, filesIn, onCleanUp, readJson, runDocket, runScript, scratch, writeTodos } from "../src";
+import { setTimeout as sleep } from "node:timers/promises";
+import {
+  FILE_STEPS,
+  filesIn,
+  onCleanUp,
+  readJson,
+  runDocket,
+  runScript,
+  scratch,
+  stoppedWriter,
+  writeTodos,
+} from "../src";
 
 const nodeArgs = ["--require", FILE_STEPS];
 const titlesIn = (dir) => readJson(dir, "todo.json").todos.map(({ title }) => title);
@@ -48,32 +58,23 @@ test("readers see each todo exactly once while others move todos to the archive 
 });
 
 describe("a lock holder that is stopped in the middle of a write", () => {
-  async function stoppedWriter() {
-    const dir = await storeWithOneTodo();
-    const holder = runScript(
-      `globalThis.onFileStep = (call) => { if (call === "rename") { console.log("stopping"); process.kill(process.pid, "SIGSTOP"); } };
-       docket.addTodo({ title: "Holder" });`,
-      { dir, nodeArgs },
-    );
-    await once(holder.child.stdout, "data");
-    return { dir, holder };
-  }
-
   test("holds up no reader, makes a writer give up clearly after 10 s, and loses nothing when it wakes", async () => {
-    const { dir, holder } = await stoppedWriter();
+    const dir = await storeWithOneTodo();
+    const holder = await stoppedWriter(dir);
     expect(await runDocket(["list"], { dir })).toMatchObject({ code: 0, stdout: expect.stringContaining("First") });
     const impatient = await runDocket(["add", "Refused"], { dir });
     expect(impatient).toMatchObject({ code: 1, stderr: expect.stringMatching(/todo\.lock for 10 s\. Nothing was/) });
     const patient = runDocket(["add", "Waited"], { dir });
-    setTimeout(() => holder.child.kill("SIGCONT"), 500);
-    expect([(await holder).code, (await patient).code]).toEqual([0, 0]);
+    await sleep(500);
+    expect([(await holder.resume()).code, (await patient).code]).toEqual([0, 0]);
     expect(titlesIn(dir)).toEqual(["First", "Holder", "Waited"]);
   });
 
   test("blocks nobody once it is killed", async () => {
-    const { dir, holder } = await stoppedWriter();
+    const dir = await storeWithOneTodo();
+    const holder = await stoppedWriter(dir);
     const waiting = runDocket(["add", "Waited"], { dir });
-    setTimeout(() => holder.child.kill("SIGKILL"), 500);
+    setTimeout(holder.kill, 500);
     expect((await waiting).code).toBe(0);
     expect(titlesIn(dir)).toEqual(["First", "Holder", "Waited"]);
   });

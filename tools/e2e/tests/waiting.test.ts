@@ -1,16 +1,4 @@
-import { once } from "node:events";
-import { createWorld, FILE_STEPS, readJson, runScript } from "../src";
-
-/** A writer that is stopped while it has the store's lock. */
-async function stoppedWriter(dir) {
-  const writer = runScript(
-    `globalThis.onFileStep = (call) => { if (call === "rename") { globalThis.onFileStep = () => {}; console.log("stopping"); process.kill(process.pid, "SIGSTOP"); } };
-     docket.addTodo({ title: "Holder" });`,
-    { dir, nodeArgs: ["--require", FILE_STEPS] },
-  );
-  await once(writer.child.stdout, "data");
-  return { resume: () => writer.child.kill("SIGCONT") && writer };
-}
+import { createWorld, readJson, stoppedWriter } from "../src";
 
 test("pi answers while the model's calls wait for the lock, and an abort ends the wait", async () => {
   const { model, sandbox, startPi, docket } = await createWorld();

@@ -5,7 +5,7 @@ import { tryParse } from "../decode";
 import { listFolder, readFile, removeFile } from "../files";
 import type { Folder } from "../folder";
 import type { View } from "../view";
-import { keepSnapshot } from "./side-files";
+import { keepRemoved } from "./side-files";
 import { todosIn } from "./strays";
 
 export const armoryAlertPath = (dir: string): string => join(dir, ".wipe-alert");
@@ -20,7 +20,7 @@ export function adoptArmoryAlert(folder: Folder, { live, archive }: View): void 
     .flatMap((name) => todosIn(folder.dir, name))
     .map(({ todo }) => todo)
     .filter(({ id }) => !live.get(id) && !archive.get(id));
-  keepSnapshot(folder, gone);
+  keepRemoved(folder, gone);
   removeFile(path);
 }
 

@@ -1,7 +1,7 @@
 // Works out what the files should hold, and writes nothing.
 import { isDeepStrictEqual } from "node:util";
 import type { Todo } from "@pi-docket/domain";
-import type { CollectionName, Edit, Item } from "../collections";
+import { type CollectionName, type Edit, type Item, setOrDelete } from "../collections";
 import { type FileContent, readFile, sleep } from "../files";
 import type { Folder } from "../folder";
 import type { Entry } from "../journal-lines";
@@ -108,8 +108,7 @@ function examine(
     const current = byKey.get(key) ?? null;
     const after = applyEdit(current, edit);
     if (isDeepStrictEqual(current, after)) return;
-    if (after) byKey.set(key, after);
-    else byKey.delete(key);
+    setOrDelete(byKey, key, after);
     isChanged = true;
     if (isNew) merged.set(key, { key, before: (merged.get(key) ?? { before: current }).before, after });
   }
@@ -118,7 +117,7 @@ function examine(
   const destroyedAgain: Todo[] = [];
   if (!found.damage) {
     const comparison = compare(found, surroundings);
-    const kind = kindOfWrite(reading, comparison, document.mark()?.updatedAt);
+    const kind = kindOfWrite(reading, comparison, document.lastWrite()?.updatedAt);
     for (const lacking of comparison.lacking) {
       const isRaced = lacking.age === "recent" && kind === "race";
       if (isRaced || lacking.age === "unfinished") {

@@ -1,6 +1,6 @@
 // What Docket knows of a file without reading it: from its backup and the journal.
 import type { Todo } from "@pi-docket/domain";
-import type { CollectionName, Item } from "../collections";
+import { type CollectionName, type Item, setOrDelete } from "../collections";
 import { readFile } from "../files";
 import type { Folder } from "../folder";
 import type { Entry } from "../journal-lines";
@@ -25,9 +25,9 @@ export class Past {
     private readonly folder: Folder,
     private readonly name: CollectionName,
   ) {
-    const { backupPath, collection, mark } = folder.document(name);
+    const { backupPath, collection, lastWrite } = folder.document(name);
     this.committed = inspect(collection, backupPath, readFile(backupPath));
-    const entries = [...folder.journal.entriesAfter(mark()?.backup ?? 0)];
+    const entries = [...folder.journal.entriesAfter(lastWrite()?.backup ?? 0)];
     for (const entry of entries.reverse()) this.replay(entry);
   }
 
@@ -50,10 +50,7 @@ export class Past {
       if (byKey.has(id)) this.destroyed.push(byKey.get(id) as Todo);
       byKey.delete(id);
     }
-    for (const { key, after } of changes.filter((change) => change.in === this.name)) {
-      if (after) byKey.set(key, after);
-      else byKey.delete(key);
-    }
+    for (const { key, after } of changes.filter((change) => change.in === this.name)) setOrDelete(byKey, key, after);
   }
 
   private readVersions(): Map<string, PastVersion[]> {

@@ -53,8 +53,9 @@ function scrubFile(path: string, ids: ReadonlySet<string>, isQuoted: (text: stri
 export function scrubSideFiles(folder: Folder, { ids, todos }: Destroyed, report: (unclean: string[]) => void): void {
   const { dir, documents, journal, config, notices, indexPath, destroyed, takenBack } = folder;
   const stored = NAMES.flatMap((name) => [documents[name].path, documents[name].backupPath]);
-  const managed = new Set([...stored, journal.path, config.path, notices.saved.path, destroyed.path, indexPath]);
-  managed.add(join(dir, SYNC_FOLDER)).add(join(dir, SYNC_FILE));
+  const cleanedElsewhere = [...stored, journal.path, join(dir, SYNC_FOLDER)];
+  const withoutText = [config.path, notices.saved.path, destroyed.path, indexPath, join(dir, SYNC_FILE)];
+  const skipped = new Set([...cleanedElsewhere, ...withoutText]);
   let quotes: ((text: string) => boolean) | undefined;
   let failure: Error | undefined;
 
@@ -85,7 +86,7 @@ export function scrubSideFiles(folder: Folder, { ids, todos }: Destroyed, report
   const uncleanIn = (parent: string): string[] =>
     listFolder(parent)
       .map((name) => join(parent, name))
-      .filter((path) => !managed.has(path))
+      .filter((path) => !skipped.has(path))
       .flatMap((path) => {
         try {
           return attempt("clean", path, () => scrub(path));

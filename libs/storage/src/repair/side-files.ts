@@ -10,7 +10,7 @@ import type { Transaction } from "../transaction";
 
 type Kind = "bad" | "conflict" | "overwritten" | "undone" | "vanished";
 
-const MAX_SNAPSHOTS = 10;
+const MAX_COPIES = 10;
 
 const prefixOf = (path: string, kind: Kind) => `${path}.${kind}-`;
 
@@ -58,7 +58,7 @@ export function keepFile(path: string, kind: Kind, source: string): string {
 }
 
 /** Keeps todos that left the store other than by prune, reap or hard prune. */
-export function keepSnapshot(
+export function keepRemoved(
   { documents, notices }: Folder,
   todos: readonly Todo[],
   removal?: Transaction["removal"],
@@ -72,5 +72,5 @@ export function keepSnapshot(
       text: `${plural(todos.length, "todo")} vanished from the store, and ${copy} has a copy.`,
       command: ["doctor", "--repair"],
     });
-  for (const old of sideFiles(path, kind).slice(0, -MAX_SNAPSHOTS)) removeFile(old);
+  for (const old of sideFiles(path, kind).slice(0, -MAX_COPIES)) removeFile(old);
 }

@@ -43,7 +43,7 @@ export function takenBackText(changes: readonly TakenBack[]): string {
   return listSome(changes, 10, describe);
 }
 
-/** Needs the lock. A todo that the copy lacks altogether is in a snapshot instead. */
+/** Needs the lock. A todo that the copy lacks altogether is among the vanished instead. */
 export function keepTakenBack(folder: Folder, name: CollectionName, lacking: readonly Lacking[]): void {
   const changes = lacking
     .filter(({ before }) => before !== null || name === "projects")
@@ -59,7 +59,10 @@ export function keepTakenBack(folder: Folder, name: CollectionName, lacking: rea
 }
 
 /** Where the record is now, and what it becomes. */
-function outcomeOf(view: View, change: TakenBack): { in: CollectionName; current: Item | null; next: Item | null } {
+function afterReapplying(
+  view: View,
+  change: TakenBack,
+): { in: CollectionName; current: Item | null; next: Item | null } {
   const { id, before, after } = change;
   const other = ({ live: "archive", archive: "live", projects: "projects" } as const)[change.in];
   const current = view[change.in].get(id) ?? null;
@@ -76,15 +79,15 @@ function outcomeOf(view: View, change: TakenBack): { in: CollectionName; current
 
 export function stillTakenBack(file: TakenBackFile, view: View): TakenBack[] {
   return file.read().todos.filter((change) => {
-    const { current, next } = outcomeOf(view, change);
+    const { current, next } = afterReapplying(view, change);
     return change.isDestroyed ? current !== null : !isDeepStrictEqual(current, next);
   });
 }
 
 export function reapply(tx: Transaction, change: TakenBack): void {
   if (change.isDestroyed) return tx.destroy(change.id);
-  const outcome = outcomeOf(tx, change);
-  const rows = tx[outcome.in] as Pick<Draft<Item>, "put" | "remove">;
-  if (outcome.next) rows.put(outcome.next);
+  const { in: name, next } = afterReapplying(tx, change);
+  const rows = tx[name] as Pick<Draft<Item>, "put" | "remove">;
+  if (next) rows.put(next);
   else rows.remove(change.id);
 }

@@ -1,7 +1,8 @@
 // Brings the files and the journal back into agreement, after a crash or after someone else has written.
-import { plural, type Todo } from "@pi-docket/domain";
+import { plural, type Todo, TodoError } from "@pi-docket/domain";
 import { advance, backUp, type Contents, finishDestroying, Written } from "../checkpoint";
 import { type CollectionName, NAMES } from "../collections";
+import { NeedsRecovery } from "../document";
 import type { Folder } from "../folder";
 import { type Change, type Entry, lineOf, publishOrder } from "../journal-lines";
 import { serialize } from "../layout";
@@ -10,26 +11,24 @@ import { type Examination, examineAll } from "./examine";
 import { isBeingWritten } from "./inspect";
 import { adoptLegacyFile, legacyFile } from "./legacy";
 import { dismissOverwritten } from "./overwritten";
-import { keepContent, keepFile, keepSnapshot } from "./side-files";
+import { keepContent, keepFile, keepRemoved } from "./side-files";
 import { keepTakenBack } from "./taken-back";
 
-interface SettleOptions {
+interface ReconcileOptions {
   /** Examines even the files that look untouched. */
-  distrust?: boolean;
+  checkAll?: boolean;
   mergeConflicts?: boolean;
   /** Leaves alone a plain edit by hand, and a file that may still be being written. */
   isReader?: boolean;
 }
 
-const isOwed = ({ journal }: Folder) => journal.isUnfinished || Boolean(journal.checkpoint.hasOverwritten);
-
-export const isSettled = (folder: Folder): boolean =>
-  !isOwed(folder) && !legacyFile(folder) && !NAMES.some((name) => folder.documents[name].isForeign());
+export const isReconciled = (folder: Folder): boolean =>
+  !folder.journal.hasWorkLeft && !legacyFile(folder) && !NAMES.some((name) => folder.documents[name].isForeign());
 
 function concernsReader(folder: Folder, examined: readonly Examination[]): boolean {
   if (examined.some(({ found }) => isBeingWritten(found))) return false;
   return (
-    isOwed(folder) ||
+    folder.journal.hasWorkLeft ||
     examined.some((file) => file.merged.length + file.destroyedAgain.length + file.takenBack.length > 0)
   );
 }
@@ -39,7 +38,7 @@ function keepVanished(folder: Folder, examined: readonly Examination[]): void {
     examined.find((file) => file.name === name)?.table ?? folder.documents[name].read();
   const missing = examined.flatMap((file) => (file.name === "projects" ? [] : (file.missing as Todo[])));
   const vanished = missing.filter(({ id }) => !tableOf("live").get(id) && !tableOf("archive").get(id));
-  keepSnapshot(folder, vanished);
+  keepRemoved(folder, vanished);
 }
 
 function keepWhatIsBad(folder: Folder, { name, file, found, table, isConflict }: Examination): void {
@@ -93,8 +92,8 @@ function writeFiles(folder: Folder, examined: readonly Examination[]): Written {
     overwritten.some(({ state }) => state === "being written"),
   );
   for (const { name, file, found, table, missing } of examined) {
-    const { path, mark } = folder.document(name);
-    const isUnused = !file && table.all().length + missing.length === 0 && !mark();
+    const { path, lastWrite } = folder.document(name);
+    const isUnused = !file && table.all().length + missing.length === 0 && !lastWrite();
     if (isUnused) continue;
     const isRight = file && !found.damage && file.bytes.equals(table.bytes);
     const stamp = isRight ? file.stamp : writeDurably(path, table.bytes, written.expecting(path, file?.stamp ?? ""));
@@ -103,13 +102,18 @@ function writeFiles(folder: Folder, examined: readonly Examination[]): Written {
   return written;
 }
 
-function conclude(folder: Folder, examined: readonly Examination[], entries: readonly Entry[], written: Written): void {
+function writeCheckpoint(
+  folder: Folder,
+  examined: readonly Examination[],
+  entries: readonly Entry[],
+  written: Written,
+): void {
   const { journal, notices } = folder;
   const contents: Contents = Object.fromEntries(examined.map(({ name, table }) => [name, table.bytes]));
   const names = examined.map(({ name }) => name);
   const checkpoint = advance(journal.checkpoint, entries, written);
   const ids = new Set(entries.flatMap(({ destroyed = [] }) => destroyed));
-  if (ids.size === 0) return journal.markApplied(backUp(folder, checkpoint, names, contents));
+  if (ids.size === 0) return journal.appendCheckpoint(backUp(folder, checkpoint, names, contents));
 
   const todos = examined.flatMap(({ past, destroyedAgain }) => [...past.destroyed, ...destroyedAgain]);
   const withProjects = backUp(
@@ -127,14 +131,14 @@ function conclude(folder: Folder, examined: readonly Examination[], entries: rea
  * Afterwards every file is whole, valid, in Docket's layout and known to the journal. Needs the lock.
  * Every file is examined before any is written, so an error in one changes nothing. Safe to interrupt and repeat.
  */
-export function settle(folder: Folder, { distrust, mergeConflicts, isReader }: SettleOptions = {}): void {
+export function reconcile(folder: Folder, { checkAll, mergeConflicts, isReader }: ReconcileOptions = {}): void {
   const { journal, documents, notices } = folder;
   journal.refresh();
-  if (!distrust && isSettled(folder)) return;
+  if (!checkAll && isReconciled(folder)) return;
   adoptLegacyFile(folder);
   const unfinished = journal.unfinishedEntries();
   const order = publishOrder(unfinished.flatMap(({ changes }) => changes));
-  const suspects = order.filter((name) => distrust || isOwed(folder) || documents[name].isForeign());
+  const suspects = order.filter((name) => checkAll || journal.hasWorkLeft || documents[name].isForeign());
   const examined = examineAll(folder, suspects, { unfinished, mergeConflicts });
   if (isReader && !concernsReader(folder, examined)) return;
 
@@ -148,12 +152,21 @@ export function settle(folder: Folder, { distrust, mergeConflicts, isReader }: S
   for (const { name, overwritten } of examined)
     for (const version of overwritten) dismissOverwritten(notices, documents[name].path, version);
   const written = writeFiles(folder, examined);
-  conclude(folder, examined, entries, written);
+  writeCheckpoint(folder, examined, entries, written);
   for (const { name, table } of examined) folder.document(name).serve(table, written.files[name]?.stamp);
 }
 
-/** Serves readers what `settle` would write, and tells what was wrong with each file. */
-export function settleInMemory(
+/** Leaves a refusal to whoever comes next, who will then meet the same error. */
+export function tryToReconcile(folder: Folder, options?: ReconcileOptions): void {
+  try {
+    reconcile(folder, options);
+  } catch (error) {
+    if (!(error instanceof TodoError || error instanceof NeedsRecovery)) throw error;
+  }
+}
+
+/** Serves readers what `reconcile` would write, and tells what was wrong with each file. */
+export function reconcileInMemory(
   folder: Folder,
   names: readonly CollectionName[],
 ): { name: CollectionName; damage?: string }[] {
