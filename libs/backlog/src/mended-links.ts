@@ -44,6 +44,7 @@ export function createLifter(graph: Graph<Todo>): (todo: Todo) => Todo | undefin
 
 /** Mends the links of stored todos and their parts, and returns the ids of those that changed. */
 export function mendLinks(tx: Transaction, ids: readonly string[]): string[] {
+  if (ids.length === 0) return [];
   const currentGraph = () => ({ ...graphOf(tx.live.all()), get: (id: string) => findTodo(tx, id) });
   const cuts = groupBy(loopLinks(ids, currentGraph()), ({ id }) => [id]);
   for (const [id, links] of cuts) putTodo(tx, withLinksInNotes(findTodo(tx, id) as Todo, links));

@@ -5,12 +5,15 @@ import {
   findSetting,
   isFinished,
   listSettings,
+  listSome,
+  oneLine,
   type Setting,
   withSetting,
 } from "@pi-docket/domain";
-import { type StrayTodo, takenBackText, type View } from "@pi-docket/storage";
+import { type StrayTodo, takenBackText, type Transaction, type View } from "@pi-docket/storage";
 import { change, type Context, requireConfig } from "./context";
 import { findTodo, putTodo } from "./lookup";
+import { mendLinks } from "./mended-links";
 
 /** The settings in force: the defaults while the file cannot be used, which `notices` then says. */
 export const config = ({ store }: Context): Config => store.config().config;
@@ -51,7 +54,14 @@ function findLost({ store }: Context, view: View): StrayTodo[] {
   });
 }
 
-function bringBack(context: Context): StrayTodo[] {
+/** Todos may have been finished or linked while these changes were away. */
+function mendAround(tx: Transaction, ids: readonly string[]): Advice[] {
+  const mended = mendLinks(tx, ids);
+  if (mended.length === 0) return [];
+  return [{ text: `A link that no longer fits was moved to the notes of ${listSome(mended, 10, oneLine)}.` }];
+}
+
+function bringBack(context: Context): Pick<Checkup, "lost" | "findings"> {
   return change(context, "repair", ({ tx }) => {
     const lost = findLost(context, tx);
     for (const { todo, file } of lost) {
@@ -59,7 +69,8 @@ function bringBack(context: Context): StrayTodo[] {
       if (wasArchived) tx.archive.put(todo);
       else putTodo(tx, todo);
     }
-    return lost;
+    const ids = lost.map(({ todo }) => todo.id);
+    return { lost, findings: mendAround(tx, ids) };
   });
 }
 
@@ -71,11 +82,24 @@ function findTakenBack({ store }: Context): Advice[] {
 }
 
 function reapplyTakenBack({ store, actor, clock }: Context): Advice[] {
-  const { changes, unclean } = store.reapplyTakenBack({ actor, op: "repair" }, clock);
+  let mended: Advice[] = [];
+  const { changes, unclean } = store.reapplyTakenBack({ actor, op: "repair" }, clock, (tx, ids) => {
+    mended = mendAround(tx, ids);
+  });
   const findings: Advice[] = [];
   if (changes.length) findings.push({ text: `Made the changes to ${takenBackText(changes)} again.` });
   if (unclean.length) findings.push({ text: `A hard prune could not clean ${unclean.join(", ")}.` });
-  return findings;
+  return [...findings, ...mended];
+}
+
+function inspect(context: Context): Pick<Checkup, "lost" | "findings"> {
+  return { findings: findTakenBack(context), lost: context.store.read((view) => findLost(context, view)) };
+}
+
+function repairAll(context: Context): Pick<Checkup, "lost" | "findings"> {
+  const reapplied = reapplyTakenBack(context);
+  const { lost, findings } = bringBack(context);
+  return { lost, findings: [...reapplied, ...findings] };
 }
 
 /**
@@ -85,8 +109,7 @@ function reapplyTakenBack({ store, actor, clock }: Context): Advice[] {
 export function doctor(context: Context, { repair = false } = {}): Checkup {
   const { store } = context;
   store.verify({ mergeConflicts: repair });
-  const findings = repair ? reapplyTakenBack(context) : findTakenBack(context);
-  const lost = repair ? bringBack(context) : store.read((view) => findLost(context, view));
+  const { lost, findings } = repair ? repairAll(context) : inspect(context);
   const counts = store.read((view) => ({ live: view.live.all().length, archived: view.archiveSummary().total }));
   return { ...counts, lost, findings, repaired: repair, configError: store.config().error?.message };
 }

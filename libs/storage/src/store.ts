@@ -116,13 +116,24 @@ export class Store {
     return this.read((view) => stillTakenBack(this.folder.takenBack, view));
   }
 
-  /** Makes those changes again, in one transaction. `unclean` is as after a hard prune, which may be one of them. */
-  reapplyTakenBack(intent: Intent, clock: () => Date): { changes: TakenBack[]; unclean: string[] } {
+  /**
+   * Makes those changes again, in one transaction, which `check` ends with the ids of their todos.
+   * `unclean` is as after a hard prune, which may be one of them.
+   */
+  reapplyTakenBack(
+    intent: Intent,
+    clock: () => Date,
+    check?: (tx: Transaction, ids: string[]) => void,
+  ): { changes: TakenBack[]; unclean: string[] } {
     const { lock, takenBack } = this.folder;
     return lock.hold(() => {
       const { tx, changes } = this.transact(intent, clock, (tx) => {
         const changes = stillTakenBack(takenBack, tx);
         for (const change of changes) reapply(tx, change);
+        check?.(
+          tx,
+          changes.flatMap((change) => (change.in === "projects" ? [] : change.id)),
+        );
         return { tx, changes };
       });
       takenBack.remove();

@@ -69,6 +69,73 @@ test("git's conflict markers are named, the file is untouched, and a repair keep
   expect((await docket("doctor")).stdout).toContain("Nothing is wrong");
 });
 
+test.each(["this machine", "another machine"])(
+  "a todo that %s finished and pruned on one side of a conflict stays finished",
+  async (where) => {
+    const { dir, file, docket, add } = openStore();
+    const [pruned, noted] = [await add("Pruned"), await add("Noted")];
+    const other = where === "this machine" ? dir : scratch();
+    const base = readFileSync(file, "utf8");
+    if (other !== dir) writeFileSync(join(other, "todo.json"), base);
+    await docket("note", noted, "Mine");
+    const behind = readFileSync(file, "utf8");
+    await runDocket(["done", pruned, noted], { dir: other });
+    await runDocket(["prune", "--all"], { dir: other });
+    const ahead = readFileSync(join(other, "todo.json"), "utf8");
+    if (other !== dir) copyFileSync(join(other, "todo-archive.json"), join(dir, "todo-archive.json"));
+    const [ours, theirs] = other === dir ? [ahead, behind] : [behind, ahead];
+    writeFileSync(file, `<<<<<<< HEAD\n${ours}=======\n${theirs}>>>>>>> theirs\n`);
+
+    await docket("doctor", "--repair");
+    const shown = async (id) => JSON.parse((await docket("show", id, "--json")).stdout);
+    expect(await shown(pruned)).toMatchObject({ status: "done", notes: "" });
+    expect(await shown(noted)).toMatchObject({ status: "done", notes: expect.stringMatching(/^[^\n]*Mine$/) });
+    expect(titlesIn(dir)).not.toContain("Pruned");
+  },
+);
+
+test("a reader says so when todo.json is gone, and leaves the folder as it is", async () => {
+  const { dir, file, docket, add } = openStore();
+  await add("First");
+  rmSync(file);
+  const before = filesIn(dir);
+  expect((await docket("list")).stderr).toMatch(/todo\.json is gone, and 1 record with it\..*doctor --repair/);
+  expect(filesIn(dir)).toEqual(before);
+});
+
+describe("a repair keeps the rules, whatever was changed since", () => {
+  /** Makes a change, and puts back the copy from before it. */
+  async function takeBack({ file, docket }, ...args) {
+    const copy = readFileSync(file);
+    await docket(...args);
+    writeFileSync(file, copy);
+  }
+
+  test("a parent that it finishes loses the open part that it was given", async () => {
+    const store = openStore();
+    const parent = await store.add("Parent");
+    await takeBack(store, "done", parent);
+    const part = await store.add("Part", "--parent", parent);
+    expect((await store.docket("doctor", "--repair")).stdout).toContain(`notes of ${part}`);
+    const { todos } = readJson(store.file);
+    expect(todos.map(({ status, parent }) => [status, parent])).toEqual([
+      ["done", undefined],
+      ["open", undefined],
+    ]);
+    expect(todos[1].notes).toContain(`was part of: ${parent}`);
+  });
+
+  test("two todos do not come to block each other", async () => {
+    const store = openStore();
+    const [first, second] = [await store.add("First"), await store.add("Second")];
+    await takeBack(store, "edit", first, "--blocked-by", second);
+    await store.docket("edit", second, "--blocked-by", first);
+    await store.docket("doctor", "--repair");
+    expect(linesOf(await store.docket("ready"))).toHaveLength(1);
+    expect(readFileSync(store.file, "utf8")).toContain("in a cycle");
+  });
+});
+
 describe("while a shell has emptied todo.json and not yet filled it", () => {
   async function redirected() {
     const store = openStore();

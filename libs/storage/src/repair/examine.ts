@@ -7,7 +7,7 @@ import type { Folder } from "../folder";
 import type { Entry } from "../journal-lines";
 import { Table } from "../table";
 import { compare, type Comparison, type Lacking, type Surroundings } from "./compare";
-import { bothSides, conflictError, conflictLine } from "./conflict";
+import { bothSides, conflictError, conflictLine, editsForArchived } from "./conflict";
 import { inspect, type Inspection } from "./inspect";
 import { legacyFile } from "./legacy";
 import { applyEdit } from "./merge";
@@ -31,7 +31,7 @@ export interface Examination extends Reading {
   table: Table<Item>;
   /** What Docket last committed, and the file no longer has. */
   missing: Item[];
-  /** The edits that `table` has because two writers raced. They are not in the journal yet. */
+  /** The edits that `table` has because two writers raced, or had a conflict. They are not in the journal yet. */
   merged: Edit<Item>[];
   /** Todos of a hard prune that a racing writer brought back, which `table` lacks again. */
   destroyedAgain: Todo[];
@@ -70,7 +70,7 @@ function rebuild({ found, past }: Reading, unfinished: readonly Entry[]): Map<st
   for (const [key, record] of found.byKey) {
     const committed = byKey.get(key);
     if (decided.has(key) || isDeepStrictEqual(record, committed)) continue;
-    const isOld = past.versionsOf(key).some((version) => isDeepStrictEqual(version.record, record));
+    const isOld = past.recordsOf(key).some((version) => isDeepStrictEqual(version, record));
     const isLater = committed ? record.updatedAt >= committed.updatedAt : !past.destructionOf(key);
     if (isLater && !isOld) byKey.set(key, record);
   }
@@ -119,13 +119,14 @@ function examine(
     const comparison = compare(found, surroundings);
     const kind = kindOfWrite(reading, comparison, document.lastWrite()?.updatedAt);
     for (const lacking of comparison.lacking) {
-      const isRaced = lacking.age === "recent" && kind === "race";
-      if (isRaced || lacking.age === "unfinished") {
-        apply(lacking, { isNew: isRaced && !lacking.isDestroyed });
+      const isMerged = Boolean(reading.isConflict) || (lacking.age === "recent" && kind === "race");
+      if (isMerged || lacking.age === "unfinished") {
+        apply(lacking, { isNew: isMerged && !lacking.isDestroyed });
         if (lacking.isDestroyed) destroyedAgain.push(lacking.before as Todo);
       } else if (kind !== "edit") takenBack.push(lacking);
     }
   }
+  if (reading.isConflict) for (const edit of editsForArchived(byKey, surroundings)) apply(edit, { isNew: true });
   const overwritten = readOverwritten(document, surroundings);
   for (const edit of overwritten.flatMap(({ edits }) => edits)) apply(edit, { isNew: true });
   if (unfinished.at(-1)?.changes.some((change) => change.in === name))

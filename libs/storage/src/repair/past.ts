@@ -37,6 +37,12 @@ export class Past {
     return this.versions.get(key) ?? [];
   }
 
+  /** Every state that the record is known to have had in this file, newest first. */
+  recordsOf(key: string): Item[] {
+    const earlier = this.versionsOf(key).map(({ record }) => record);
+    return [this.committed.byKey.get(key), ...earlier].flatMap((record) => record ?? []);
+  }
+
   /** Nothing if no hard prune destroyed it. The entry is absent once the journal has lost it. */
   destructionOf(key: string): { entry?: PastVersion["replacedBy"] } | undefined {
     this.versions ??= this.readVersions();

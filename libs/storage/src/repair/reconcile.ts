@@ -33,6 +33,17 @@ function concernsReader(folder: Folder, examined: readonly Examination[]): boole
   );
 }
 
+/** A reader writes nothing in its place, since an editor may be about to. */
+function mentionDeleted({ documents, notices }: Folder, examined: readonly Examination[]): void {
+  for (const { name, file, missing } of examined) {
+    if (file || missing.length === 0 || name === "projects") continue;
+    notices.mention({
+      text: `${documents[name].path} is gone, and ${plural(missing.length, "record")} with it. Docket has a copy.`,
+      command: ["doctor", "--repair"],
+    });
+  }
+}
+
 function keepVanished(folder: Folder, examined: readonly Examination[]): void {
   const tableOf = (name: CollectionName) =>
     examined.find((file) => file.name === name)?.table ?? folder.documents[name].read();
@@ -79,9 +90,10 @@ function commitMerge(folder: Folder, examined: readonly Examination[], unfinishe
     destroyed: destroyed.length ? destroyed : undefined,
     changes,
   };
-  folder.notices.raise({
-    text: `Another program wrote to ${folder.dir} at the same time as Docket. The changes of both were kept.`,
-  });
+  if (!examined.some(({ isConflict }) => isConflict))
+    folder.notices.raise({
+      text: `Another program wrote to ${folder.dir} at the same time as Docket. The changes of both were kept.`,
+    });
   journal.commit(lineOf(entry));
   return [entry];
 }
@@ -140,7 +152,7 @@ export function reconcile(folder: Folder, { checkAll, mergeConflicts, isReader }
   const order = publishOrder(unfinished.flatMap(({ changes }) => changes));
   const suspects = order.filter((name) => checkAll || journal.hasWorkLeft || documents[name].isForeign());
   const examined = examineAll(folder, suspects, { unfinished, mergeConflicts });
-  if (isReader && !concernsReader(folder, examined)) return;
+  if (isReader && !concernsReader(folder, examined)) return mentionDeleted(folder, examined);
 
   keepVanished(folder, examined);
   for (const file of examined) {
