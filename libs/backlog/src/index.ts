@@ -3,7 +3,7 @@ export type { NextScope } from "./claims";
 export { type BacklogOptions, change, type Context, contextFor, read, tieProject } from "./context";
 export { type AddOptions, addTodos, type NewTodo } from "./adding";
 export { assertCapsHold } from "./saving";
-export { archivedTodos, findTodo, putTodo, storedGraph } from "./lookup";
+export { archivedTodos, archiveTodo, findTodo, putTodo, storedGraph } from "./lookup";
 export { isInUse, todosOfProject } from "./current-project";
 export { createLifter, withLinksInNotes } from "./mended-links";
 export { moveProject } from "./projects";

@@ -22,7 +22,7 @@ function carried(tx: Transaction, route: Route): Todo[] {
 /** Breaks the loops that the new links have made, and returns a sentence for each link that it removed. */
 export function breakLoops(tx: Transaction, route: Route, newLinks: NewLinks): string[] {
   const news: string[] = [];
-  const findLoop = () => findCycle(newLinks.keys(), linkedGraph(tx, newLinks.size));
+  const findLoop = () => findCycle(newLinks.keys(), storedGraph(tx));
 
   function cut(id: string, isCut: (target: string, field: string) => boolean): void {
     const removed: string[] = [];
@@ -49,10 +49,4 @@ export function breakLoops(tx: Transaction, route: Route, newLinks: NewLinks): s
     newLinks.delete(id);
   }
   return news;
-}
-
-/** A search of the file for each todo's parts suits only a few todos. */
-function linkedGraph(tx: Transaction, count: number) {
-  const stored = storedGraph(tx);
-  return count > 10 ? { ...stored, referringTo: graphOf(tx.live.all()).referringTo } : stored;
 }

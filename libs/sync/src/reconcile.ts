@@ -1,8 +1,9 @@
 // Compares the store with the branch inside one transaction: takes in what arrived, and finds what is to be sent.
 import { isDeepStrictEqual as isEqual } from "node:util";
-import { findTodo, putTodo } from "@pi-docket/backlog";
+import { archiveTodo, findTodo, putTodo } from "@pi-docket/backlog";
 import {
   applyUpdate,
+  type Config,
   idFromOrigin,
   isFinished,
   linksOf,
@@ -83,6 +84,13 @@ function explainReturn(tx: Transaction, ids: readonly string[], { progress }: Co
   ];
 }
 
+/** Old finished todos that are new here go straight to the archive, as far as a prune would take them. */
+function archiveOld(tx: Transaction, arrivals: readonly Todo[], config: Config): void {
+  if (arrivals.length === 0) return;
+  const isNew = new Set(arrivals);
+  for (const todo of selectForPrune(tx.live.all(), config, tx.now)) if (isNew.has(todo)) archiveTodo(tx, todo);
+}
+
 export function reconcile(tx: Transaction, comparison: Comparison): Reconciled {
   const { route, machine, config } = comparison;
   const { ids, get, hasMoved } = versionsOf(tx, comparison);
@@ -93,6 +101,7 @@ export function reconcile(tx: Transaction, comparison: Comparison): Reconciled {
   const newLinks: NewLinks = new Map();
   const destroyed: string[] = [];
   const restored: string[] = [];
+  const finishedArrivals: Todo[] = [];
 
   function isInside(id: string): boolean {
     const { local, remote, isDestroyed } = get(id);
@@ -100,9 +109,8 @@ export function reconcile(tx: Transaction, comparison: Comparison): Reconciled {
   }
 
   function store(before: Todo | undefined, todo: Todo): void {
-    const isOld = !before && config && selectForPrune([todo], config, tx.now).length > 0;
-    if (isOld) tx.archive.put(todo);
-    else putTodo(tx, todo);
+    putTodo(tx, todo);
+    if (!before && isFinished(todo)) finishedArrivals.push(todo);
     const gained = linksOf(todo).filter((id) => !before || !linksOf(before).includes(id));
     if (gained.length > 0) newLinks.set(todo.id, gained);
     news.push(...lostClaim(before, todo));
@@ -139,6 +147,7 @@ export function reconcile(tx: Transaction, comparison: Comparison): Reconciled {
   }
 
   for (const id of destroyed) tx.destroy(id);
+  if (config) archiveOld(tx, finishedArrivals, config);
   news.push(...breakLoops(tx, route, newLinks));
   if (destroyed.length > 0) news.push(`A hard prune elsewhere destroyed ${plural(destroyed.length, "todo")}.`);
   if (restored.length > 0) news.push(...explainReturn(tx, restored, comparison));

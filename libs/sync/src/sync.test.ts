@@ -30,6 +30,16 @@ describe("edits", () => {
     expect(x.detail(id).parts).toHaveLength(2);
   });
 
+  test("an old done part arrives beside its open parent, which still counts it", async () => {
+    const { x, y, id } = await pair();
+    x.add({ title: "Done long ago", parent: id, status: "done" });
+    const alone = x.add({ title: "Done alone", status: "done" });
+    pass(30 * DAY);
+    await syncAll(x, y);
+    expect(y.detail(id).progress[id]).toEqual({ done: 1, total: 1 });
+    expect(y.detail(alone.id).archived).toEqual([alone.id]);
+  });
+
   test("two todos with one id both survive, and their references follow them", async () => {
     const { x, y } = await pair();
     for (const [one, name, day] of [
