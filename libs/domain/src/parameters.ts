@@ -40,6 +40,12 @@ export const wordParameter = <Word extends string>(words: readonly Word[], about
 export const listParameter = <Member extends Type.TSchema = Type.TString>(about: About = {}, member?: Member) =>
   Type.Array((member ?? Type.String()) as Member, about);
 
+/** The same parameter, with other words about it. */
+export const reworded = <Schema extends Type.TSchema>(parameter: Schema, about: About): Schema => ({
+  ...parameter,
+  ...about,
+});
+
 /** An object in which every parameter may be left out. */
 export function optional<Properties extends Type.TProperties>(properties: Properties) {
   const entries = Object.entries(properties).map(([name, schema]) => [name, Type.Optional(schema)]);

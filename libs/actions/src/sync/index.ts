@@ -6,7 +6,7 @@ import type { Action, Caller } from "../action";
 import { loadSync, type SyncLib } from "./load";
 
 /** The texts are loaded with sync, so each action gives its own beside its data. */
-interface Reply {
+export interface SyncReply {
   data: unknown;
   text: string;
   failed?: boolean;
@@ -15,12 +15,12 @@ interface Reply {
 interface SyncAction<Input extends Type.TObject> extends Pick<Action, "verb" | "summary" | "operands"> {
   verb: string;
   input: Input;
-  run(lib: SyncLib, caller: Caller, input: Type.Static<Input>): Promise<Reply>;
+  run(lib: SyncLib, caller: Caller, input: Type.Static<Input>): Promise<SyncReply>;
 }
 
 const defineSyncAction = <Input extends Type.TObject>(
   action: SyncAction<Input>,
-): Action<Caller, Input, Promise<Reply>> => ({
+): Action<Caller, Input, Promise<SyncReply>> => ({
   ...action,
   name: action.verb.replace(" ", "_"),
   run: async (caller, input) => action.run(await loadSync(), caller, input),
@@ -33,7 +33,7 @@ const Branch = textParameter({ description: "The branch; docket by default", val
 
 const optionsOf = ({ host }: Caller) => ({ signal: host.signal, onProgress: host.progress });
 
-const syncedReply = (lib: SyncLib, data: Synced, ...heading: string[]): Reply => ({
+const syncedReply = (lib: SyncLib, data: Synced, ...heading: string[]): SyncReply => ({
   data,
   text: [...heading, lib.syncedText(data)].join("\n"),
   failed: data.remotes.some(({ error }) => error !== undefined),

@@ -11,6 +11,7 @@ import {
   textParameter,
   TodoError,
   wordParameter,
+  reworded,
 } from "@pi-docket/domain";
 import { changedText, nothingToChangeText, undoneText } from "@pi-docket/prompt";
 import * as Type from "@sinclair/typebox";
@@ -122,7 +123,7 @@ export const note = defineAction({
   summary: "Append a dated line to the notes",
   ...changing("Noted on"),
   operands: "<id> [text]...",
-  input: Type.Object({ ids: Ids, text: { ...Note, aliases: ["note", ...(Note.aliases as string[])] } }),
+  input: Type.Object({ ids: Ids, text: reworded(Note, { aliases: ["note", ...(Note.aliases as string[])] }) }),
   run: ({ backlog }, { ids, text }) => withFirst(backlog.noteMany(ids, text)),
   text: ({ todos }) => changedText("Noted on", { todos }),
 });

@@ -10,6 +10,7 @@ import {
   someLines,
   textParameter,
   TodoError,
+  reworded,
 } from "@pi-docket/domain";
 import type { ExportFormat, Imported, ImportFormat } from "@pi-docket/exchange";
 import { resolvePath } from "@pi-docket/storage";
@@ -63,7 +64,7 @@ export const importTodos = defineAction({
     optional({
       paths: listParameter({ aliases: ["path", "file"] }),
       format: formatParameter<ImportFormat>(`${Object.keys(SOURCES).join(", ")}; by default the content tells`),
-      project: { ...FIELD_INPUTS.project, description: "The project of the todos that name none" },
+      project: reworded(FIELD_INPUTS.project, { description: "The project of the todos that name none" }),
       ordered: flagParameter("Block each item of a checklist by the one before"),
       dryRun: DryRun,
     }),

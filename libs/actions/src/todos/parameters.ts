@@ -11,6 +11,7 @@ import {
   textParameter,
   type Todo,
   wordParameter,
+  reworded,
 } from "@pi-docket/domain";
 
 /** Models copy an id with the brackets that it is shown in. */
@@ -41,19 +42,17 @@ export const Owner = textParameter({ description: "Only what this agent has clai
 
 export const FILTERS = optional({
   global: flagParameter("Every repository's todos, not only this one's and the general ones", { short: "g" }),
-  project: {
-    ...FIELD_INPUTS.project,
+  project: reworded(FIELD_INPUTS.project, {
     description: "Only this project; . means this repository's, * any, and '' none",
     aliases: ["projectFilter"],
-  },
-  priority: { ...FIELD_INPUTS.priority, description: "Only this priority: low, med, high or critical" },
-  tags: {
-    ...FIELD_INPUTS.tags,
+  }),
+  priority: reworded(FIELD_INPUTS.priority, { description: "Only this priority: low, med, high or critical" }),
+  tags: reworded(FIELD_INPUTS.tags, {
     description: "Only todos with all of these tags",
     aliases: ["tag", "tagFilter", "labels"],
-  },
+  }),
   text: textParameter({ description: "Only todos with all of these words", valueName: "words", aliases: ["query"] }),
-  source: { ...FIELD_INPUTS.source, description: "Only todos from this source" },
+  source: reworded(FIELD_INPUTS.source, { description: "Only todos from this source" }),
   overdue: flagParameter("Only overdue todos"),
   due: dateParameter("Only todos that are due on or before this date"),
   blocked: flagParameter("Only todos that wait for another"),

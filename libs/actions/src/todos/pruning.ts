@@ -8,6 +8,7 @@ import {
   type Todo,
   TodoError,
   wordParameter,
+  reworded,
 } from "@pi-docket/domain";
 import { BOXES } from "@pi-docket/policy";
 import { changedText, hardPrunedText, hardPrunePreviewText, hardPruneQuestion } from "@pi-docket/prompt";
@@ -38,7 +39,7 @@ const PruneInput = Type.Object({
   ...HARD_ONLY,
 });
 
-interface Archived {
+export interface Archived {
   total: number;
   ids: string[];
   todos: Todo[];
@@ -46,7 +47,7 @@ interface Archived {
 
 const archived = (todos: Todo[]): Archived => ({ ...manyJson(todos), ids: todos.map(({ id }) => id) });
 
-interface Destroyed extends HardPruned {
+export interface Destroyed extends HardPruned {
   total: number;
   destroyed: boolean;
   /** Why it stopped at the preview, though it was told to go on. */
@@ -108,7 +109,7 @@ export const clear = defineAction({
   verb: "clean",
   summary: "Archive every todo with a status, done by default",
   input: Type.Object({
-    ...optional({ status: { ...FIELD_INPUTS.status, aliases: ["statusFilter"] }, dryRun: DryRun }),
+    ...optional({ status: reworded(FIELD_INPUTS.status, { aliases: ["statusFilter"] }), dryRun: DryRun }),
     project: FILTERS.project,
     global: FILTERS.global,
   }),
