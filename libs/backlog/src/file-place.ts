@@ -1,4 +1,5 @@
-import { dirname, relative } from "node:path";
+import { existsSync, realpathSync } from "node:fs";
+import { basename, dirname, join, relative } from "node:path";
 import { findCheckout } from "@pi-docket/registry/checkout";
 import type { Context } from "./context";
 import { projectIn } from "./current-project";
@@ -12,9 +13,11 @@ export interface FilePlace {
 }
 
 export function placeOf({ store }: Context, path: string): FilePlace {
-  const { root, repository } = findCheckout(dirname(path));
-  if (!repository) return { path, key: path };
+  const folder = existsSync(dirname(path)) ? realpathSync(dirname(path)) : dirname(path);
+  const realPath = join(folder, basename(path));
+  const { root, repository } = findCheckout(folder);
+  if (!repository) return { path, key: realPath };
   const project = store.read((view) => projectIn(view, repository));
-  const inRepository = relative(root, path).replaceAll("\\", "/");
+  const inRepository = relative(root, realPath).replaceAll("\\", "/");
   return { path, key: `${project}:${inRepository}`, inRepository };
 }

@@ -9,7 +9,6 @@ import {
   loopLinks,
   parentOf,
   partsOf,
-  quoted,
   type Todo,
   withoutUnused,
   withReferences,
@@ -38,7 +37,8 @@ export function createLifter(graph: Graph<Todo>): (todo: Todo) => Todo | undefin
     const parent = parentOf(todo, graph);
     if (!parent || isFinished(todo) || !isFinished(parent)) return undefined;
     const moved = withoutUnused({ ...todo, parent: nearestUnfinished(parent)?.id });
-    return noted(moved, `was part of: ${parent.id} ${quoted(parent.title)}`);
+    // Its title would outlive a hard prune here.
+    return noted(moved, `was part of: ${parent.id}`);
   };
 }
 

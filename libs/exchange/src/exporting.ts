@@ -3,7 +3,7 @@ import { resolvePath } from "@pi-docket/storage";
 import { archivedTodos, type Context, filterFor, type ListFilter, read } from "@pi-docket/backlog";
 import { type Contents, writeJson } from "./docket-json";
 import { writeMarkdown } from "./docket-markdown";
-import { writeExportFile } from "./files";
+import { writeExportFile } from "./export-file";
 
 const EXPORT_FORMATS = ["json", "markdown"] as const;
 export type ExportFormat = (typeof EXPORT_FORMATS)[number];

@@ -3,7 +3,7 @@ import { cleanLabel, parseWord, plural, type Todo, TodoError } from "@pi-docket/
 import { resolvePath } from "@pi-docket/storage";
 import { additionsOf } from "./additions";
 import { Warnings } from "./arrival";
-import { importText } from "./files";
+import { importText } from "./import-text";
 import { IMPORT_FORMATS, type ImportFormat, type ReadBatch, readBatch } from "./formats";
 import { readPaths } from "./paths";
 

@@ -5,7 +5,7 @@ import { type Context, placeOf } from "@pi-docket/backlog";
 import { groupBy, plural, TodoError } from "@pi-docket/domain";
 import { attempt } from "@pi-docket/storage";
 import type { Reading } from "./arrival";
-import { readImportText } from "./files";
+import { readImportText } from "./import-text";
 import { type ImportFormat, type ReadBatch, readBatch } from "./formats";
 import { readBacklogMd } from "./readers/backlog-md";
 import { backlogAround, isBacklogFolder, readTaskFile, statusesIn, taskPathsIn } from "./readers/backlog-md-files";

@@ -1,5 +1,7 @@
-import { fixture } from "@pi-docket/e2e";
-import { open, outlineOf } from "../test/support";
+import { symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { filesHolding, fixture } from "@pi-docket/e2e";
+import { folderWith, open, outlineOf } from "../test/support";
 
 test.each(["backlog-md-1.52.0", "task-master-0.43.1-tasks.json"])(
   "%s adds nothing after its project is renamed, and all of it to another project",
@@ -39,4 +41,28 @@ test("a finished parent that comes later does not end up above a stored open par
   ]);
   backlog.undo();
   expect(backlog.get(part.id)).toMatchObject({ parent: part.parent, notes: part.notes });
+});
+
+test("a part that left its finished parent does not keep the parent's title past a hard prune", () => {
+  const backlog = open();
+  const parent = { id: "td-parent", title: "Secret plans", status: "done", closedAt: "2020-01-01" };
+  backlog.importTodos(JSON.stringify([parent, { title: "Part", parent: parent.id }]));
+  expect(backlog.hardPrune(backlog.previewHardPrune({ all: true })).todos).toHaveLength(1);
+  expect(filesHolding(backlog.dir, "Secret")).toEqual([]);
+});
+
+test("a file is the same through a link to its folder", () => {
+  const cwd = folderWith({ "real/tasks.md": "# T\n- [ ] A" });
+  symlinkSync(join(cwd, "real"), join(cwd, "link"));
+  const backlog = open();
+  backlog.importFile("real/tasks.md", { cwd });
+  expect(backlog.importFile("link/tasks.md", { cwd })).toMatchObject({ todos: [], existing: 2 });
+});
+
+test("in order, an item that now comes after a new one is said to differ", () => {
+  const backlog = open();
+  const ordered = (text) => backlog.importTodos(text, { ordered: true }).warnings;
+  ordered("# T\n- [ ] A\n- [ ] C");
+  expect(ordered("# T\n- [ ] A\n- [ ] C")).toEqual([]);
+  expect(ordered("# T\n- [ ] A\n- [ ] B\n- [ ] C")).toEqual([expect.stringMatching(/"blocked by" differs: "C"/)]);
 });

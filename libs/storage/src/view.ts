@@ -44,7 +44,7 @@ const lazyRows = <Item>(rows: () => Searchable<Item>): Searchable<Item> => ({
   where: (test, texts) => rows().where(test, texts),
 });
 
-/** What a view is made from, and a transaction too. */
+/** The tables of one instant, from which a view or a transaction is made. */
 export interface Snapshot extends Omit<View, CollectionName> {
   rows: { [Name in CollectionName]: Searchable<Records[Name]> };
   archiveSummary(): ArchiveIndex;

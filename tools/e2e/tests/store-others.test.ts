@@ -103,6 +103,16 @@ test("a reader says so when todo.json is gone, and leaves the folder as it is", 
   expect(filesIn(dir)).toEqual(before);
 });
 
+test("a deleted projects.json is reported at the next write, with a copy that brings it back", async () => {
+  const { dir, docket } = openStore();
+  await docket("projects", "cap", "shop", "3");
+  rmSync(join(dir, "projects.json"));
+  const [, copy] = /deleted.*1 project\. To have them back, copy (\S+) over it/.exec((await docket("add", "A")).stderr);
+  copyFileSync(copy, join(dir, "projects.json"));
+  expect(await docket("projects")).toMatchObject({ stdout: expect.stringContaining("shop: 0/3"), stderr: "" });
+  expect((await docket("doctor")).code).toBe(0);
+});
+
 describe("a repair keeps the rules, whatever was changed since", () => {
   /** Makes a change, and puts back the copy from before it. */
   async function takeBack({ file, docket }, ...args) {

@@ -6,7 +6,7 @@ import { splitFrontMatter } from "@pi-docket/plan/markdown";
 import { attempt } from "@pi-docket/storage";
 import { FAILSAFE_SCHEMA, loadAll } from "js-yaml";
 import type { Fields, Warnings } from "../arrival";
-import { readImportText } from "../files";
+import { readImportText } from "../import-text";
 import { listOf, text } from "./values";
 
 /** The live ones come first, because an archived task's id may have been reused. */

@@ -69,7 +69,7 @@ export function readChecklist(text: string, reading: Reading): Batch {
     name === undefined ? undefined : arrivalOf(place, undefined, { title: name, status, paragraphs }, reading);
 
   const levels: Level[] = [{ parent: whole?.todo }];
-  const arrivals = items.map((item, index) => {
+  const arrivals = items.map((item, index): Arrival => {
     const record = records[index];
     const arrival = record ? readExported(record, reading) : readItem(place, item, reading);
     levels.length = item.depth + 1;
@@ -77,7 +77,8 @@ export function readChecklist(text: string, reading: Reading): Batch {
     if (level !== levels.at(-1)) warnings.add("Moved up, since the item above it is ticked", quoted(item.plainTitle));
     const todo = linked(arrival.todo, level, reading.ordered);
     levels.push({ parent: todo });
-    return { ...arrival, todo };
+    const isChained = reading.ordered && !isFinished(todo);
+    return { ...arrival, todo, stated: isChained ? [...(arrival.stated ?? []), "blockedBy"] : arrival.stated };
   });
 
   if (!isExport) warnings.count("Left out, in code or comments", skipped.inCode, "check mark");

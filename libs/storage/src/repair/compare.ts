@@ -72,6 +72,7 @@ export function compare(found: Inspection<Item>, { past, applied, archived }: Su
     comparison.lacking.push({ key, before: oldest?.record ?? null, after, ops, age: ageOf(oldest?.replacedBy) });
   }
 
+  /** Docket has the record, and the file does not. */
   function explainAbsent(key: string, committed: Item): void {
     const versions = past.versionsOf(key);
     const added = versions.findIndex(({ record }) => !record);
@@ -81,6 +82,7 @@ export function compare(found: Inspection<Item>, { past, applied, archived }: Su
     else lacksSince(key, versions.slice(0, added + 1), committed);
   }
 
+  /** The file has a record of which the journal has no version. */
   function explainUnknown(key: string, record: Item): void {
     const destruction = past.destructionOf(key);
     const removal = { key, before: record, after: null };
@@ -97,6 +99,7 @@ export function compare(found: Inspection<Item>, { past, applied, archived }: Su
     if (hasNewTime && lead >= 0 && lead < 1000) comparison.setsTimes = true;
   }
 
+  /** The file's record is not Docket's. `base` is the version that its writer most likely started from. */
   function explainChanged(key: string, record: Item, committed: Item | null): void {
     const versions = past.versionsOf(key);
     const known = [committed, ...versions.map((version) => version.record)];

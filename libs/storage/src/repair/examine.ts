@@ -1,7 +1,7 @@
 // Works out what the files should hold, and writes nothing.
 import { isDeepStrictEqual } from "node:util";
 import type { Todo } from "@pi-docket/domain";
-import { type CollectionName, type Edit, type Item, setOrDelete } from "../collections";
+import type { CollectionName, Edit, Item } from "../collections";
 import { type FileContent, readFile, sleep } from "../files";
 import type { Folder } from "../folder";
 import type { Entry } from "../journal-lines";
@@ -10,7 +10,7 @@ import { compare, type Comparison, type Lacking, type Surroundings } from "./com
 import { bothSides, conflictError, conflictLine, editsForArchived } from "./conflict";
 import { inspect, type Inspection } from "./inspect";
 import { legacyFile } from "./legacy";
-import { applyEdit } from "./merge";
+import { Mending } from "./mending";
 import { leftByDeadWriter, type Overwritten, readOverwritten } from "./overwritten";
 import { Past } from "./past";
 
@@ -91,56 +91,58 @@ function kindOfWrite(
   return own.length > 0 || (ownTime !== undefined && updatedAt > ownTime) ? "race" : "copy";
 }
 
+/** What to do about each of Docket's changes that the file lacks. Those that an edit by hand removed are in neither list. */
+function sortLacking(
+  reading: Reading,
+  surroundings: Surroundings,
+  ownTime?: string,
+): { due: Lacking[]; takenBack: Lacking[] } {
+  if (reading.found.damage) return { due: [], takenBack: [] };
+  const comparison = compare(reading.found, surroundings);
+  const kind = kindOfWrite(reading, comparison, ownTime);
+  const isDue = ({ age }: Lacking) =>
+    reading.isConflict || age === "unfinished" || (age === "recent" && kind === "race");
+  return {
+    due: comparison.lacking.filter(isDue),
+    takenBack: kind === "edit" ? [] : comparison.lacking.filter((lacking) => !isDue(lacking)),
+  };
+}
+
 function examine(
   folder: Folder,
   reading: Reading,
   surroundings: Surroundings,
   { unfinished }: ExamineOptions,
 ): Examination {
-  const { name, found, past } = reading;
+  const { name, found, past, isConflict } = reading;
   const document = folder.document(name);
-  const byKey = found.damage ? rebuild(reading, unfinished) : new Map(found.byKey);
-  const merged = new Map<string, Edit<Item>>();
-  let isChanged = Boolean(found.damage ?? reading.isConflict);
+  const mending = new Mending(found.damage ? rebuild(reading, unfinished) : new Map(found.byKey));
+  const { byKey } = mending;
 
-  function apply(edit: Edit<Item>, { isNew }: { isNew: boolean }): void {
-    const { key } = edit;
-    const current = byKey.get(key) ?? null;
-    const after = applyEdit(current, edit);
-    if (isDeepStrictEqual(current, after)) return;
-    setOrDelete(byKey, key, after);
-    isChanged = true;
-    if (isNew) merged.set(key, { key, before: (merged.get(key) ?? { before: current }).before, after });
+  const { due, takenBack } = sortLacking(reading, surroundings, document.lastWrite()?.updatedAt);
+  for (const lacking of due) {
+    if (lacking.age === "unfinished" || lacking.isDestroyed) mending.replay(lacking);
+    else mending.merge(lacking);
   }
-
-  const takenBack: Lacking[] = [];
-  const destroyedAgain: Todo[] = [];
-  if (!found.damage) {
-    const comparison = compare(found, surroundings);
-    const kind = kindOfWrite(reading, comparison, document.lastWrite()?.updatedAt);
-    for (const lacking of comparison.lacking) {
-      const isMerged = Boolean(reading.isConflict) || (lacking.age === "recent" && kind === "race");
-      if (isMerged || lacking.age === "unfinished") {
-        apply(lacking, { isNew: isMerged && !lacking.isDestroyed });
-        if (lacking.isDestroyed) destroyedAgain.push(lacking.before as Todo);
-      } else if (kind !== "edit") takenBack.push(lacking);
-    }
-  }
-  if (reading.isConflict) for (const edit of editsForArchived(byKey, surroundings)) apply(edit, { isNew: true });
   const overwritten = readOverwritten(document, surroundings);
-  for (const edit of overwritten.flatMap(({ edits }) => edits)) apply(edit, { isNew: true });
-  if (unfinished.at(-1)?.changes.some((change) => change.in === name))
-    for (const edit of leftByDeadWriter(document, surroundings)) apply(edit, { isNew: true });
+  const wasBeingReplaced = unfinished.at(-1)?.changes.some((change) => change.in === name);
+  const othersEdits = [
+    ...(isConflict ? editsForArchived(byKey, surroundings) : []),
+    ...overwritten.flatMap(({ edits }) => edits),
+    ...(wasBeingReplaced ? leftByDeadWriter(document, surroundings) : []),
+  ];
+  for (const edit of othersEdits) mending.merge(edit);
 
   const table = new Table(document.collection, { header: (found.damage ? past.committed : found).header, byKey });
+  const isChanged = mending.isChanged || isConflict || found.damage;
   const isMissing = (key: string) => !byKey.has(key) && !found.malformedKeys.has(key);
   return {
     ...reading,
     missing: [...past.committed.byKey].filter(([key]) => isMissing(key)).map(([, record]) => record),
     // With a later `updatedAt`, so that no copy loaded earlier passes for it.
     table: isChanged ? table.next([], new Date()) : table,
-    merged: [...merged.values()],
-    destroyedAgain,
+    merged: [...mending.merged.values()],
+    destroyedAgain: due.filter(({ isDestroyed }) => isDestroyed).map(({ before }) => before as Todo),
     takenBack,
     overwritten,
   };

@@ -6,12 +6,14 @@ const DISTINCTIVE_TITLE = 12;
 const SHORTEST_QUOTE = 6;
 const LONGEST_QUOTE = 24;
 const NOTE_HEADING = /^\[\d{4}-\d\d-\d\d [^\]\n]{0,200}\] /gm;
+/** Such as `status: `, which says nothing of the todo and is in many files. */
+const LABEL = /^[a-z_]+: /gim;
 
 const escaped = (text: string) => JSON.stringify(text).slice(1, -1);
 
 /** The start and the end of each sentence of a todo's text. */
 function phrasesOf({ title, notes, evidence = "" }: Todo): string[] {
-  const sentences = `${notes.replace(NOTE_HEADING, "")}\n${evidence}`
+  const sentences = `${notes.replace(NOTE_HEADING, "").replace(LABEL, "")}\n${evidence}`
     .split(/\n|[.!?;:,] /)
     .map((sentence) => sentence.trim())
     .filter((sentence) => sentence.length >= SHORTEST_QUOTE);

@@ -1,18 +1,16 @@
 // Brings the files and the journal back into agreement, after a crash or after someone else has written.
-import { plural, type Todo, TodoError } from "@pi-docket/domain";
+import { TodoError } from "@pi-docket/domain";
 import { advance, backUp, type Contents, finishDestroying, Written } from "../checkpoint";
 import { type CollectionName, NAMES } from "../collections";
 import { NeedsRecovery } from "../document";
 import type { Folder } from "../folder";
 import { type Change, type Entry, lineOf, publishOrder } from "../journal-lines";
-import { serialize } from "../layout";
 import { writeDurably } from "../staged-file";
 import { type Examination, examineAll } from "./examine";
 import { isBeingWritten } from "./inspect";
 import { adoptLegacyFile, legacyFile } from "./legacy";
+import { keepLosses, mentionDeleted } from "./losses";
 import { dismissOverwritten } from "./overwritten";
-import { keepContent, keepFile, keepRemoved } from "./side-files";
-import { keepTakenBack } from "./taken-back";
 
 interface ReconcileOptions {
   /** Examines even the files that look untouched. */
@@ -31,47 +29,6 @@ function concernsReader(folder: Folder, examined: readonly Examination[]): boole
     folder.journal.hasWorkLeft ||
     examined.some((file) => file.merged.length + file.destroyedAgain.length + file.takenBack.length > 0)
   );
-}
-
-/** A reader writes nothing in its place, since an editor may be about to. */
-function mentionDeleted({ documents, notices }: Folder, examined: readonly Examination[]): void {
-  for (const { name, file, missing } of examined) {
-    if (file || missing.length === 0 || name === "projects") continue;
-    notices.mention({
-      text: `${documents[name].path} is gone, and ${plural(missing.length, "record")} with it. Docket has a copy.`,
-      command: ["doctor", "--repair"],
-    });
-  }
-}
-
-function keepVanished(folder: Folder, examined: readonly Examination[]): void {
-  const tableOf = (name: CollectionName) =>
-    examined.find((file) => file.name === name)?.table ?? folder.documents[name].read();
-  const missing = examined.flatMap((file) => (file.name === "projects" ? [] : (file.missing as Todo[])));
-  const vanished = missing.filter(({ id }) => !tableOf("live").get(id) && !tableOf("archive").get(id));
-  keepRemoved(folder, vanished);
-}
-
-function keepWhatIsBad(folder: Folder, { name, file, found, table, isConflict }: Examination): void {
-  const { path, collection } = folder.document(name);
-  const { notices } = folder;
-  if (file && isConflict)
-    notices.raise({
-      text: `Kept both sides of the conflict in ${path}. It was saved as ${keepContent(path, "conflict", file.bytes)}.`,
-    });
-  if (found.damage) {
-    const copy = keepFile(path, "bad", path);
-    notices.raise({
-      text: `${path} was damaged (${found.damage}). It is kept as ${copy}, and ${plural(table.all().length, "record")} came back. An edit by hand in the damaged part, or whatever a program was still writing, is only in that copy.`,
-      command: ["doctor"],
-    });
-  } else if (found.malformed.length) {
-    const copy = keepContent(path, "bad", serialize(collection, found.header, found.malformed));
-    notices.raise({
-      text: `Set aside ${plural(found.malformed.length, "malformed record")} of ${path} in ${copy}.`,
-      command: name === "projects" ? undefined : ["doctor", "--repair"],
-    });
-  }
 }
 
 /** Journals what was merged, as a change of its own, so that it comes back too if the other program writes over it. */
@@ -154,11 +111,7 @@ export function reconcile(folder: Folder, { checkAll, mergeConflicts, isReader }
   const examined = examineAll(folder, suspects, { unfinished, mergeConflicts });
   if (isReader && !concernsReader(folder, examined)) return mentionDeleted(folder, examined);
 
-  keepVanished(folder, examined);
-  for (const file of examined) {
-    keepWhatIsBad(folder, file);
-    keepTakenBack(folder, file.name, file.takenBack);
-  }
+  keepLosses(folder, examined);
   journal.dropTornLine();
   const entries = [...unfinished, ...commitMerge(folder, examined, unfinished)];
   for (const { name, overwritten } of examined)

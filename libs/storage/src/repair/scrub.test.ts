@@ -98,6 +98,14 @@ test.each([
   expect(destroy("s")).toEqual([path("plans/tree/quoting.json")]);
 });
 
+test("a label in the notes, such as an import writes, does not make every plan a quotation", () => {
+  const { put, destroy, write, path } = open();
+  put(todo("s", { notes: "status: Review\npassword: swordfish" }));
+  write("other.json", JSON.stringify({ steps: [{ title: "Change the password", status: "open" }] }));
+  write("quoting.json", JSON.stringify({ steps: [{ title: "Try swordfish", status: "open" }] }));
+  expect(destroy("s")).toEqual([path("quoting.json")]);
+});
+
 test("a file that is nested too deeply to search is named, and the store works", () => {
   const { put, destroy, write, path, live, store } = open();
   put(secret);

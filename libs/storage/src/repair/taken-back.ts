@@ -40,7 +40,7 @@ export const takenBackFile = (dir: string): TakenBackFile =>
 /** Names no title, since notices are saved where a hard prune does not look. */
 export function takenBackText(changes: readonly TakenBack[]): string {
   const describe = ({ id, ops }: TakenBack) => `${oneLine(id)} (${listSome([...new Set(ops)], 5, oneLine) || "edits"})`;
-  return listSome(changes, 10, describe);
+  return listSome([...new Set(changes.map(describe))], 10);
 }
 
 /** Needs the lock. A todo that the copy lacks altogether is among the vanished instead. */

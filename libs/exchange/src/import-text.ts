@@ -1,8 +1,7 @@
-import { existsSync, fstatSync, lstatSync, readdirSync, readSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { fstatSync, readSync } from "node:fs";
 import { byteLength, TodoError } from "@pi-docket/domain";
 import { assertChecklistSize } from "@pi-docket/plan";
-import { attempt, decodeText, encodingOf, withFile, writeDurably } from "@pi-docket/storage";
+import { attempt, decodeText, encodingOf, withFile } from "@pi-docket/storage";
 
 export const MAX_IMPORT_BYTES = 256 << 20;
 /** From this size on, reading takes long enough to say so. */
@@ -48,28 +47,4 @@ function readWithinLimit(fd: number, path: string): Buffer {
 export function readImportText(path: string, onProgress?: Progress): string {
   const bytes = attempt("read", path, () => withFile(path, "r", (fd) => readWithinLimit(fd, path)));
   return importText(bytes, path, onProgress);
-}
-
-const realPath = (path: string): string =>
-  existsSync(path) || path === dirname(path)
-    ? realpathSync.native(path)
-    : join(realPath(dirname(path)), basename(path));
-
-/** The store's files may be links to somewhere else, and so may its folder. */
-function belongsToStore(path: string, storeDir: string): boolean {
-  const target = realPath(path);
-  const files = existsSync(storeDir) ? readdirSync(storeDir) : [];
-  return dirname(target) === realPath(storeDir) || files.some((name) => realPath(join(storeDir, name)) === target);
-}
-
-export function writeExportFile(path: string, text: string, { storeDir, force }: { storeDir: string; force: boolean }) {
-  const refuse = (reason: string) => new TodoError("INVALID", `${path} ${reason}`);
-  attempt("write", path, () => {
-    if (belongsToStore(path, storeDir)) throw refuse("is in the store. Export to another folder.");
-    if (!lstatSync(path, { throwIfNoEntry: false })) return;
-    const existing = statSync(path, { throwIfNoEntry: false });
-    if (!existing?.isFile()) throw refuse("is not a regular file. Name the file to write.");
-    if (existing.size > 0 && !force) throw refuse("already exists. Use force to replace it.");
-  });
-  writeDurably(path, text);
 }
