@@ -35,7 +35,7 @@ export interface NewCommit {
 /** Git's own words, on one line and without its progress. */
 function causeOf({ stderr }: GitResult): string {
   const lines = stderr.split(/[\r\n]+/).filter((line) => line.trim() && !PROGRESS.test(line));
-  const words = lines.slice(0, 3).map((line) => line.replace(/^(fatal|error): /, "").trim());
+  const words = lines.slice(0, 3).map((line) => line.trim().replace(/^(?:fatal|error): (.*?)\.?$/, "$1."));
   const cause = oneLine(withoutCredentials(words.join(" ")), 400).replace(/\.?$/, ".");
   if (!WANTS_SIGN_IN.test(stderr)) return cause;
   return `${cause} Docket never asks for a password, and stores none: set up a credential helper or an ssh agent, until git ls-remote works without asking.`;

@@ -10,6 +10,12 @@ import { pathFor } from "./format";
 const AT = "2027-01-01T00:00:00.000Z";
 const errorOf = async (one, options?) => (await one.trySync(options)).remotes[0].error;
 
+test("git's several lines read as sentences", async () => {
+  await expect(machine().init(join(scratch(), "nowhere.git"))).rejects.toThrow(
+    "does not appear to be a git repository. Could not read from remote repository.",
+  );
+});
+
 describe("over HTTP", () => {
   test("a remote that hangs is given up, with no process left, and a claim is made here", async () => {
     const server = await httpRemote();
@@ -85,7 +91,10 @@ test("ssh gets no terminal to ask on, so a locked key fails at once", async () =
   const ssh = join(scratch(), "ssh");
   process.env.GIT_SSH_COMMAND = script(ssh, 'for last; do :; done; exec sh -c "$last"');
   const { x } = await pair({ url: `git@stand-in.invalid:${remote}` });
-  script(ssh, `ps -o pgid= -p $$ >${ssh}.group; (read answer </dev/tty) 2>/dev/null || echo "Permission denied (publickey)." >&2; exit 255`);
+  script(
+    ssh,
+    `ps -o pgid= -p $$ >${ssh}.group; (read answer </dev/tty) 2>/dev/null || echo "Permission denied (publickey)." >&2; exit 255`,
+  );
   expect(await errorOf(x)).toMatch(/Permission denied.*ssh agent/);
   expect(readFileSync(`${ssh}.group`, "utf8")).not.toBe(git("/", "-c", "alias.group=!ps -o pgid= -p $$", "group"));
   expect(processesWith(ssh)).toEqual([]);
@@ -141,15 +150,30 @@ describe("the branch is input", () => {
     const todo = (name, fields?) => ({ ...blankTodo(name, AT), title: "By hand", ...fields });
     const deep = JSON.parse(`${"[".repeat(50)}${"]".repeat(50)}`);
     editBranch(remote, withFields(id, { status: "dnoe" }));
-    editBranch(remote, { ...withLine(todo("td-good")), ...withLine(todo("td-deep", { deep })), "README.md": () => "Ours" });
-    editBranch(remote, { [pathFor("td-good")]: (text) => `${text}<<<<<<< HEAD\n${JSON.stringify(todo("td-astray"))}\r\n` });
+    editBranch(remote, {
+      ...withLine(todo("td-good")),
+      ...withLine(todo("td-deep", { deep })),
+      "README.md": () => "Ours",
+    });
+    editBranch(remote, {
+      [pathFor("td-good")]: (text) => `${text}<<<<<<< HEAD\n${JSON.stringify(todo("td-astray"))}\r\n`,
+    });
     const { news } = await x.sync();
-    for (const reason of [`"${id}" has a field`, '"td-deep" is too large', "it is not a todo", '"td-astray" belongs in'])
-      expect(news).toContainEqual(expect.stringMatching(new RegExp(`^Line \\d of todos/\\w\\w.jsonl was set aside: ${reason}`)));
+    for (const reason of [
+      `"${id}" has a field`,
+      '"td-deep" is too large',
+      "it is not a todo",
+      '"td-astray" belongs in',
+    ])
+      expect(news).toContainEqual(
+        expect.stringMatching(new RegExp(`^Line \\d of todos/\\w\\w.jsonl was set aside: ${reason}`)),
+      );
     x.note("td-good", "Seen");
     await syncAll(x, y);
     expect(y.titles()).toEqual(["By hand", "Renew the domain"]);
-    expect(git(remote, "show", `docket:${pathFor("td-good")}`, "docket:README.md")).toMatch(/Seen[^]*td-astray[^]*Ours/);
+    expect(git(remote, "show", `docket:${pathFor("td-good")}`, "docket:README.md")).toMatch(
+      /Seen[^]*td-astray[^]*Ours/,
+    );
     expect(git(remote, "show", `docket:${pathFor(id)}`)).not.toContain("dnoe");
   });
 });
