@@ -101,6 +101,7 @@ test("share asks first, and a model's shell gets the command for the person", as
     code: 0,
     stdout: expect.stringContaining("0 received, 1 sent"),
   });
+  expect((await docket("share", "--yes")).stdout).toMatch(/^Sharing "api"\./);
   expect((await docket("share", "off")).stdout).toContain('Stopped syncing "api"');
 });
 

@@ -106,7 +106,7 @@ const share = defineSyncAction({
     if (!yes && !(await host.confirm?.(`Share ${what}?`, body)))
       return { data: { remotes: [], news: [] }, text: "Nothing was sent." };
     const synced = await lib.share(backlog.context(), preview, optionsOf(caller));
-    return syncedReply(lib, synced, `Sharing ${what}. Teammates join with the same command.`);
+    return syncedReply(lib, synced, `Sharing ${quoted(preview.project)}. Teammates join with the same command.`);
   },
 });
 
