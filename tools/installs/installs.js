@@ -6,7 +6,7 @@ import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { cleanUp, createWorld, PI, readJson, ROOT } from "@pi-docket/e2e";
 import { publint } from "publint";
-import { exampleOf, installProject, runCli, runExample, runExtension } from "./jobs.js";
+import { exampleOf, installProject, runCli, runExample, runExtension, runMcp, runSync } from "./jobs.js";
 import { NODE_20, run } from "./programs.js";
 import { makeRepository, pack, serveRepository } from "./sources.js";
 
@@ -35,7 +35,10 @@ async function checkDocketFrom(spec, t) {
     await checkPackage(installed);
     assert.match(readFileSync(join(installed, "dist/THIRD-PARTY-NOTICES.txt"), "utf8"), /^lowdb .*\n\n.*MIT/m);
   });
-  await t.test("the CLI", () => runCli(join(project, "node_modules/.bin/docket")));
+  const bin = join(project, "node_modules/.bin/docket");
+  await t.test("the CLI", () => runCli(bin));
+  await t.test("docket mcp", () => runMcp(bin));
+  await t.test("docket sync", () => runSync(bin));
   await t.test("the library", () =>
     runExample(project, { ...example, source: example.source.replaceAll("@pi-docket/api", "pi-docket") }),
   );

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { call, fixture, ROOT, scratch, systemOf } from "@pi-docket/e2e";
+import { bareRemote, call, connectTo, fixture, ROOT, scratch, systemOf } from "@pi-docket/e2e";
 import { NODES, run } from "./programs.js";
 
 /** A new project with these dependencies. Nothing is hoisted, so a package finds only what it declares. */
@@ -48,6 +48,40 @@ export async function runCli(bin) {
     await docket("add", "Water the plants", "--due", "next friday");
     assert.match(await docket("list"), /Water the plants/);
     assert.match(await docket("import", fixture("checklists/03-nested-no-groups.md")), /^Imported 5 todos/);
+  }
+}
+
+/** The server is a bundle of its own. */
+export async function runMcp(bin) {
+  for (const node of NODES) {
+    const dir = scratch();
+    const server = await connectTo({ command: node, args: [bin, "mcp"], cwd: dir, env: { HOME: dir, TODO_DIR: dir } });
+    const { text } = await server.call("todo", { action: "add", title: "Water the plants", due: "jan 15" });
+    assert.match(text, /^Added \[td-/);
+    assert.match((await server.call("plan", { action: "load", markdown: "- [ ] Fill the can" })).text, /Fill the can/);
+    await server.client.close();
+    assert.deepEqual(server.problems, []);
+  }
+}
+
+/** Sync is a chunk that loads late. The second todo leaves by the background sync that `add` starts. */
+export async function runSync(bin) {
+  for (const node of NODES) {
+    const remote = bareRemote();
+    const machine =
+      (dir) =>
+      (...args) =>
+        run([node, bin, ...args], dir, { HOME: dir, TODO_DIR: dir });
+    const desktop = machine(scratch());
+    const laptop = machine(scratch());
+    await desktop("add", "Water the plants");
+    await desktop("sync", "init", remote);
+    await laptop("sync", "init", remote);
+    assert.match(await laptop("list"), /Water the plants/);
+
+    await desktop("add", "Feed the cat");
+    for (let tries = 0; tries < 50 && !(await laptop("list")).includes("Feed the cat"); tries++) await laptop("sync");
+    assert.match(await laptop("list"), /Feed the cat/);
   }
 }
 
