@@ -1,7 +1,7 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { filesHolding, fixture } from "@pi-docket/e2e";
-import { folderWith, open, outlineOf } from "../test/support";
+import { folderWith, open, outlineOf, refusal } from "../test/support";
 
 test.each(["backlog-md-1.52.0", "task-master-0.43.1-tasks.json"])(
   "%s adds nothing after its project is renamed, and all of it to another project",
@@ -65,4 +65,12 @@ test("in order, an item that now comes after a new one is said to differ", () =>
   ordered("# T\n- [ ] A\n- [ ] C");
   expect(ordered("# T\n- [ ] A\n- [ ] C")).toEqual([]);
   expect(ordered("# T\n- [ ] A\n- [ ] B\n- [ ] C")).toEqual([expect.stringMatching(/"blocked by" differs: "C"/)]);
+});
+
+test("an import is not undone from under a todo that has been linked to it since", () => {
+  const backlog = open();
+  const [imported] = backlog.importTodos("- [ ] A").todos;
+  const { seq } = backlog.history().activity[0];
+  const later = backlog.add({ title: "Later", blockedBy: [imported.id] });
+  expect(() => backlog.undo({ seq })).toThrow(refusal("UNDO", `${later.id} now refers to`));
 });

@@ -46,7 +46,7 @@ function commonBase(earlier: Item, later: Item, known: readonly Item[]): Item | 
 }
 
 /** Two versions of one record. The later wins, and keeps what the other added. */
-export function bothVersions(ours: Item, theirs: Item, known: readonly Item[]): Item {
+function bothVersions(ours: Item, theirs: Item, known: readonly Item[]): Item {
   const isOursLater = ours.updatedAt >= theirs.updatedAt;
   const later = isOursLater ? ours : theirs;
   const earlier = isOursLater ? theirs : ours;
