@@ -5,7 +5,7 @@ export { attempt, createFolder, listFolder, readFile, removeFile, sleep, withFil
 export type { Change, Entry, Intent } from "./journal-lines";
 export { JsonDocument } from "./json-document";
 export { AGENTS_FOLDER, resolvePath, SYNC_FILE, SYNC_FOLDER } from "./location";
-export { isLocked, takeLock } from "./lock";
+export { isLocked, type Release, takeLock } from "./lock";
 export type { Rows, TodoRows } from "./rows";
 export type { StrayTodo } from "./repair/strays";
 export { takenBackText } from "./repair/taken-back";
