@@ -128,5 +128,8 @@ export interface ArchiveOverview {
   reaped: number;
 }
 
-export const blockersIn = ({ blocked }: Annotations, todo: Todo): string[] =>
-  (todo.blockedBy && blocked[todo.id]) ?? [];
+/** A todo's entry in a table by id. An id typed by hand may be a name such as `constructor`, which every object has. */
+export const entryFor = <Value>(table: Record<string, Value>, { id }: Todo): Value | undefined =>
+  Object.hasOwn(table, id) ? table[id] : undefined;
+
+export const blockersIn = ({ blocked }: Annotations, todo: Todo): string[] => entryFor(blocked, todo) ?? [];

@@ -1,6 +1,7 @@
 import {
   blockersIn,
   type Detail,
+  entryFor,
   FIELD_NAMES,
   type FieldName,
   fieldOf,
@@ -26,7 +27,7 @@ function standing(detail: Detail): string {
   const { todo, archived, waiting } = detail;
   if (archived.includes(todo.id)) return " (archived)";
   if (blockersIn(detail, todo).length > 0) return " (blocked)";
-  const ancestor = todo.parent && waiting[todo.id];
+  const ancestor = entryFor(waiting, todo);
   return ancestor ? ` (waits with ${label(ancestor)})` : "";
 }
 
@@ -44,7 +45,7 @@ function elaborated(detail: Detail, now: Date): Partial<Record<FieldName, string
     notes: "",
     status: todo.status + standing(detail),
     due: showField(todo, "due") + (isOverdue(todo, now) ? " (overdue)" : ""),
-    owner: todo.owner && label(holders[todo.id] ?? `${todo.ownerName ?? todo.owner} (lapsed)`),
+    owner: todo.owner && label(entryFor(holders, todo) ?? `${todo.ownerName ?? todo.owner} (lapsed)`),
     ownerName: "",
     claimedAt: "",
     parent: parent ? titled(parent) : "",

@@ -1,4 +1,4 @@
-import { type Changed, type Page, plural, someLines, type Todo } from "@pi-docket/domain";
+import { type Changed, entryFor, type Page, plural, someLines, type Todo } from "@pi-docket/domain";
 import { elsewhereLine } from "./block";
 import { fieldChanges, fieldsSet, replacesNotes } from "./field-changes";
 import { idAndTitle, label, type Reader, todoRow } from "./todo-rows";
@@ -27,8 +27,8 @@ const MAX_INDENT = 6;
 const MAX_TAGS = 5;
 
 /** What sets a part under its parent. */
-export const indentOf = ({ id, parent }: Todo, { depths }: Page): string =>
-  "  ".repeat(parent === undefined ? 0 : Math.min(depths[id] ?? 0, MAX_INDENT));
+export const indentOf = (todo: Todo, { depths }: Page): string =>
+  "  ".repeat(Math.min(entryFor(depths, todo) ?? 0, MAX_INDENT));
 
 export function pageText(page: Page, reader: Reader, widen: string): string {
   const rows = page.todos.map((todo) => {
@@ -60,7 +60,8 @@ export function changedText(
   function line(todo: Todo, hidesStatus = false): string {
     const before = earlier.get(todo.id);
     const facts = before ? fieldChanges(before, todo, hidesStatus ? ["status"] : []) : [];
-    if (Object.hasOwn(takenFrom, todo.id)) facts.push(`was held by ${label(takenFrom[todo.id] ?? "")}`);
+    const holder = entryFor(takenFrom, todo);
+    if (holder !== undefined) facts.push(`was held by ${label(holder)}`);
     return [named(todo), ...(showsStatus && facts.length === 0 ? ["it was already so"] : facts)].join(" · ");
   }
   const along = changes.slice(todos.length).flatMap(({ after }) => after ?? []);

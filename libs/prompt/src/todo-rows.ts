@@ -1,6 +1,7 @@
 import {
   type Annotations,
   blockersIn,
+  entryFor,
   isActive,
   isOverdue,
   isOwnedBy,
@@ -20,10 +21,6 @@ export interface Reader {
 
 export const label = (text: string): string => oneLine(text, LIMITS.label);
 export const idAndTitle = ({ id, title }: Todo): string => `[${label(id)}] ${oneLine(title)}`;
-
-/** An id typed by hand may be a name such as `constructor`, which every object has. */
-export const entryFor = <Value>(table: Record<string, Value>, { id }: Todo) =>
-  Object.hasOwn(table, id) ? table[id] : undefined;
 
 export const MARKS = { open: "○", in_progress: "⏵", blocked: "⊘", parked: "‖", done: "✓", cancelled: "✗" };
 export type Standing = keyof typeof MARKS;

@@ -4,6 +4,7 @@ import type { History } from "@pi-docket/backlog";
 import {
   actorName,
   type Detail,
+  entryFor,
   isFinished,
   isOverdue,
   listSome,
@@ -15,7 +16,7 @@ import {
   type Todo,
   type WorkSoFar,
 } from "@pi-docket/domain";
-import { changeSummary, detailFields, entryFor, label } from "@pi-docket/prompt";
+import { changeSummary, detailFields, label } from "@pi-docket/prompt";
 import { clamp, type Look, shortPath } from "./look";
 import type { Shell } from "./shell";
 import { markFor, markOf, PRIORITY_COLORS, PROJECT_COLOR } from "./todo-style";

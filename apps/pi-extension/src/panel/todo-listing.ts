@@ -1,6 +1,5 @@
 import type { BrowseFilter } from "@pi-docket/backlog";
-import { ANY_PROJECT, oneLine, type Page, type Todo } from "@pi-docket/domain";
-import { entryFor } from "@pi-docket/prompt";
+import { ANY_PROJECT, entryFor, oneLine, type Page, type Todo } from "@pi-docket/domain";
 import { DetailScreen } from "./detail-screen";
 import { Folds } from "./folds";
 import { type List, type Listing, PAGE_SIZE, type Row } from "./listing";

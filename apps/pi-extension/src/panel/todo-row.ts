@@ -3,6 +3,7 @@ import {
   ageInDays,
   closedTime,
   dayOf,
+  entryFor,
   isFinished,
   isOverdue,
   isOwnedBy,
@@ -13,7 +14,7 @@ import {
   type Todo,
 } from "@pi-docket/domain";
 import { orphanTest } from "@pi-docket/policy";
-import { entryFor, label, remarks } from "@pi-docket/prompt";
+import { label, remarks } from "@pi-docket/prompt";
 import type { Folds } from "./folds";
 import type { Look } from "./look";
 import type { Shell } from "./shell";

@@ -230,3 +230,11 @@ test("undoing a takeover says who has the todo again", async () => {
   await todo({ action: "start", id, force: true });
   expect((await todo({ action: "undo" })).text).toContain("A: claimed by alice");
 });
+
+test.each(["constructor", "toString"])("a todo whose id is %s is shown as any other", async (id) => {
+  const { backlog, a, b, said } = setUp();
+  backlog.addMany([{ id, title: "Odd", parent: a, blockedBy: [b] }]);
+  backlog.complete(b);
+  expect(await said({ action: "list", text: "Odd" })).toBe(`- [${id}] (med) Odd`);
+  expect(await said({ action: "get", id })).toContain("\nstatus: open\n");
+});
