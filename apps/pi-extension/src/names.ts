@@ -1,12 +1,12 @@
 import type { ExtensionAPI, SourceInfo } from "@earendil-works/pi-coding-agent";
-import { commandLine, oneLine } from "@pi-docket/domain";
+import { commandLine, pathText } from "@pi-docket/domain";
 
 type CommandFor = (program: string) => Parameters<ExtensionAPI["registerCommand"]>[1];
 
 const otherCommand = (name: string) => `/docket-${name.slice(1)}`;
 
 function removalAdvice({ origin, source, scope, path }: SourceInfo): string {
-  if (origin !== "package" || scope === "temporary") return `stop loading ${oneLine(path, 300)}`;
+  if (origin !== "package" || scope === "temporary") return `stop loading ${pathText(path)}`;
   return `run ${commandLine("pi", ["remove", ...(scope === "project" ? ["-l"] : []), source])}`;
 }
 

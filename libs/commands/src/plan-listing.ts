@@ -1,4 +1,4 @@
-import { isFinished, listSome, oneLine, plural, quoted, progressOf } from "@pi-docket/domain";
+import { isFinished, listSome, oneLine, plural, progressText, quoted } from "@pi-docket/domain";
 import {
   blockersOf,
   type Plan,
@@ -29,11 +29,6 @@ export const lookOf = (step: Step, plan: Plan): Look =>
 export const stepIdList = (steps: Step[], plan: Plan): string =>
   listSome(steps, 10, (step) => oneLine(shortName(plan, step)));
 
-export function count(steps: Step[]): string {
-  const { done, total } = progressOf(steps);
-  return `${done}/${total}`;
-}
-
 export function remarksOn(step: Step, plan: Plan): string[] {
   const blockers = isFinished(step) ? [] : blockersOf(step, plan);
   return [
@@ -47,8 +42,8 @@ export function remarksOn(step: Step, plan: Plan): string[] {
 export function planName({ title, steps, todo }: Plan): string {
   const next = upcoming(steps, 1).map((step) => `, next ${quoted(oneLine(step.title, 40))}`);
   const name = title
-    ? `the plan ${quoted(title)} (${count(steps)} done)`
-    : `a plan (${count(steps)} done${next.join("")})`;
+    ? `the plan ${quoted(title)} (${progressText(steps)} done)`
+    : `a plan (${progressText(steps)} done${next.join("")})`;
   return todo ? `${name} of ${oneLine(todo)}` : name;
 }
 
@@ -74,7 +69,7 @@ export function listing(plan: Plan, { byStatus, seeAll }: ListingOptions): strin
         return { heading: `${name} (${steps.length})`, steps };
       })
     : sections(plan.steps).map(({ group, steps }, index) => ({
-        heading: group !== undefined || index > 0 ? `${oneLine(group ?? "Other")} ${count(steps)}` : "",
+        heading: group !== undefined || index > 0 ? `${oneLine(group ?? "Other")} ${progressText(steps)}` : "",
         steps,
       }));
   const body = parts.flatMap(({ heading, steps }) => {
@@ -83,7 +78,7 @@ export function listing(plan: Plan, { byStatus, seeAll }: ListingOptions): strin
   });
   const ready = byStatus ? [] : readySteps(plan);
   return [
-    `${oneLine(plan.title ?? "Plan")}: ${count(plan.steps)} done${plan.todo ? ` · for ${oneLine(plan.todo)}` : ""}`,
+    `${oneLine(plan.title ?? "Plan")}: ${progressText(plan.steps)} done${plan.todo ? ` · for ${oneLine(plan.todo)}` : ""}`,
     ...body,
     ready.length > 0 && `Ready: ${stepIdList(ready, plan)}`,
     isCut && `+${plan.steps.length - shown.size} more: ${seeAll}`,

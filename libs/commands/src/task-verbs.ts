@@ -8,7 +8,16 @@ import {
   STEP_FIELDS,
   stepIds,
 } from "@pi-docket/actions";
-import { flagParameter, oneLine, optional, plural, textParameter, TodoError } from "@pi-docket/domain";
+import {
+  flagParameter,
+  oneLine,
+  optional,
+  pathText,
+  plural,
+  progressText,
+  textParameter,
+  TodoError,
+} from "@pi-docket/domain";
 import {
   findGroup,
   groupsOf,
@@ -25,7 +34,7 @@ import { checklistCaveats } from "@pi-docket/prompt";
 import type { PlanSession } from "@pi-docket/sessions";
 import * as Type from "@sinclair/typebox";
 import { withHelp } from "./help";
-import { count, listing, lossOf, planName, stepIdList } from "./plan-listing";
+import { listing, lossOf, planName, stepIdList } from "./plan-listing";
 import type { Verb, VerbTable } from "./verb";
 
 export interface TasksOptions {
@@ -93,7 +102,7 @@ function editing({ program }: TasksOptions): TaskVerb[] {
       const ready = nowReady.length > 0 ? ` Now ready: ${stepIdList(nowReady, plan)}.` : "";
       const todo = finishes && session.openTodo();
       const stillOpen = todo ? ` Its todo is still open: ${oneLine(todo.id)} ${oneLine(todo.title)}` : "";
-      return `${pastTense}: ${stepIdList(steps, plan)} (${count(plan.steps)}).${ready}${stillOpen}${saveHint(plan, program)}`;
+      return `${pastTense}: ${stepIdList(steps, plan)} (${progressText(plan.steps)}).${ready}${stillOpen}${saveHint(plan, program)}`;
     },
     json: ({ data }: EditResult) => data,
   });
@@ -162,7 +171,7 @@ const save = definePlanAction({
   run: ({ session }) => session.save(),
   text({ marks, unsaved, path, plan }) {
     const rest = ` Added or cancelled here, and not shown in the file: ${stepIdList(unsaved, plan)}.`;
-    return `Saved ${plural(marks.size, "tick")} to ${oneLine(path, 300)}.${unsaved.length > 0 ? rest : ""}`;
+    return `Saved ${plural(marks.size, "tick")} to ${pathText(path)}.${unsaved.length > 0 ? rest : ""}`;
   },
 });
 

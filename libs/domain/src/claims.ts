@@ -1,8 +1,8 @@
 import { HOUR } from "./dates";
 import { operands, TodoError } from "./errors";
-import { label, withoutUnused } from "./fields";
+import { withoutUnused } from "./fields";
 import type { Todo } from "./schemas";
-import { oneLine } from "./text";
+import { label, oneLine } from "./text";
 import { isFinished, type Status } from "./vocabulary";
 
 /** The actor when no session or `--owner` is named. */

@@ -6,7 +6,7 @@ import { assertLength, asText, asWords } from "./loose-values";
 import { listParameter, type Parameter, textParameter, wordParameter } from "./parameters";
 import { parseDate } from "./parse-date";
 import type { Todo } from "./schemas";
-import { joinLines, LIMITS, listSome, oneLine, plural } from "./text";
+import { joinLines, label, LIMITS, listSome, oneLine, plural } from "./text";
 import { findWord, parseWord, PRIORITIES, STATUSES } from "./vocabulary";
 
 /** How two sides' changes to a field are joined when machines sync. */
@@ -39,8 +39,6 @@ export interface Field<Value> {
   /** Whether it holds other todos' ids. */
   refers?: boolean;
 }
-
-export const label = (text: string): string => oneLine(text, LIMITS.label);
 
 export const cleanLabel = (field: string, value: unknown): string =>
   assertLength(field, joinLines(asText(field, value ?? "")), LIMITS.label);

@@ -23,6 +23,9 @@ export function hashText(text: string): number {
   return (high >>> 11) * 2 ** 32 + (low >>> 0);
 }
 
+/** The hash in letters and digits, such as for a file's name. */
+export const shortHash = (text: string): string => hashText(text).toString(36);
+
 /** The id that the same origin always gets, so that bringing something in twice adds it once. */
 export const idFromOrigin = (origin: string): string => idFromNumber(hashText(origin));
 

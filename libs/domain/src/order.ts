@@ -2,7 +2,7 @@ import { dueEndsAt, dueOrder } from "./due-dates";
 import { type Graph, inherited } from "./graph";
 import { remember, rememberBetween } from "./remember";
 import type { Todo } from "./schemas";
-import { isActive, type Priority } from "./vocabulary";
+import { isActive, isFinished, type Priority } from "./vocabulary";
 
 type Compare = (a: Todo, b: Todo) => number;
 
@@ -87,3 +87,8 @@ export function mostUrgent(todos: readonly Todo[], graph: Graph<Todo>, now: Date
 }
 
 export const newestClosedFirst: Compare = (a, b) => byText(closedTime(b), closedTime(a));
+
+export const unfinishedFirst = <Item extends Pick<Todo, "status">>(items: readonly Item[]): Item[] => [
+  ...items.filter((item) => !isFinished(item)),
+  ...items.filter(isFinished),
+];

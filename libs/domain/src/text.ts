@@ -1,4 +1,4 @@
-export const LIMITS = { title: 120, label: 100, tags: 50, evidence: 2000 } as const;
+export const LIMITS = { title: 120, label: 100, tags: 50, path: 300, evidence: 2000 } as const;
 
 /* eslint-disable no-control-regex -- control characters are the subject here */
 const ESCAPE_SEQUENCES = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\))/g;
@@ -35,6 +35,12 @@ export function oneLine(text: string, max: number = LIMITS.title): string {
   const line = joinLines(printable(text)).replaceAll("\t", " ");
   return isLongerThan(line, max) ? `${firstCharacters(line, max - 1)}…` : line;
 }
+
+/** An id, project, tag or other short name, on one line. */
+export const label = (text: string): string => oneLine(text, LIMITS.label);
+
+/** A path or a branch, on one line. */
+export const pathText = (path: string): string => oneLine(path, LIMITS.path);
 
 /** A value as it is shown inside a message. */
 export const quoted = (value: unknown): string =>

@@ -13,6 +13,12 @@ export const progressOf = (items: readonly Pick<Todo, "status">[]): Progress => 
   total: items.filter(({ status }) => status !== "cancelled").length,
 });
 
+/** Such as `2/5`. */
+export function progressText(items: readonly Pick<Todo, "status">[]): string {
+  const { done, total } = progressOf(items);
+  return `${done}/${total}`;
+}
+
 export interface Tree {
   todos: readonly Todo[];
   /** How many of its ancestors each part is listed under. */

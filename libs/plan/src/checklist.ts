@@ -1,4 +1,4 @@
-import { fold, hashText, isLongerThan, oneLine, TodoError } from "@pi-docket/domain";
+import { fold, isLongerThan, oneLine, shortHash, TodoError } from "@pi-docket/domain";
 
 export interface ChecklistItem {
   /** `<group-slug>:<item-slug>`, or the item's slug alone above the first group. Unique in its checklist. */
@@ -57,7 +57,7 @@ function slug(text: string, max: number): string {
   const letters = [...(words?.join("-") ?? "")];
   if (letters.length > 0 && letters.length <= max) return letters.join("");
   const head = letters.slice(0, max - 5).join("");
-  const hash = hashText(words?.join("-") ?? text).toString(36);
+  const hash = shortHash(words?.join("-") ?? text);
   return [head.replace(/-$/, ""), hash.slice(-4)].filter(Boolean).join("-");
 }
 

@@ -1,4 +1,4 @@
-import { oneLine, TodoError } from "@pi-docket/domain";
+import { pathText, TodoError } from "@pi-docket/domain";
 import type { Checklist } from "./checklist";
 import { outlineOf } from "./load";
 import { lookupIn, type Plan, type Step, tidy } from "./plan";
@@ -22,7 +22,7 @@ export const unsavedTicks = ({ source, steps }: Plan): number =>
 
 /** What saving the plan to its checklist would write. A tick that was changed only in the file stays. */
 export function ticksToSave(plan: Plan, checklist: Checklist): Saved {
-  const path = oneLine(plan.source?.path ?? "", 300);
+  const path = pathText(plan.source?.path ?? "");
   if (!checklist.hasCheckboxes && checklist.items.length > 0) {
     throw new TodoError("INVALID", `${path} has no checkboxes to tick. Start each of its bullets with [ ], then save.`);
   }

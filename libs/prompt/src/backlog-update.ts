@@ -2,6 +2,7 @@ import {
   type Annotations,
   type Digest,
   isActive,
+  label,
   oneLine,
   PERSON,
   type Todo,
@@ -10,7 +11,7 @@ import {
 import { elsewhereText, openBlock, type Today, todayLine } from "./block";
 import { withoutClosingTags } from "./inline";
 import { type Knowledge, rowsOf, type Told, toldByBlock } from "./knowledge";
-import { label, type Reader, todoRow } from "./todo-rows";
+import { type Reader, todoRow } from "./todo-rows";
 
 /** Past this many lines, the whole block is shorter and clearer. */
 const MAX_LINES = 12;

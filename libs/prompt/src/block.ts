@@ -1,6 +1,6 @@
-import { type Digest, listSome, plural, WEEKDAYS } from "@pi-docket/domain";
+import { type Digest, label, listSome, plural, WEEKDAYS } from "@pi-docket/domain";
 import { withoutClosingTags } from "./inline";
-import { label, type Reader, todoRow } from "./todo-rows";
+import { type Reader, todoRow } from "./todo-rows";
 
 const asBlock = (lines: readonly string[]) => withoutClosingTags(`${lines.join("\n")}\n`);
 

@@ -1,6 +1,7 @@
 import {
   type Activity,
   actorName,
+  label,
   listSome,
   localTime,
   ownerName,
@@ -11,7 +12,7 @@ import {
 } from "@pi-docket/domain";
 import { elsewhereLine } from "./block";
 import { fieldChanges } from "./field-changes";
-import { idAndTitle, label } from "./todo-rows";
+import { idAndTitle } from "./todo-rows";
 
 const MAX_TODOS = 10;
 

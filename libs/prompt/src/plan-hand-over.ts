@@ -1,17 +1,26 @@
-import { type Todo, type Workplace, type WorkSoFar, isFinished, listSome, progressOf, quoted } from "@pi-docket/domain";
+import {
+  label,
+  LIMITS,
+  listSome,
+  progressText,
+  quoted,
+  type Todo,
+  unfinishedFirst,
+  type Workplace,
+  type WorkSoFar,
+} from "@pi-docket/domain";
 import type { Plan, Started } from "@pi-docket/plan";
 import { inline } from "./inline";
 import { planSummary, sourceLines, stepName } from "./plan-rows";
-import { idAndTitle, label } from "./todo-rows";
+import { idAndTitle } from "./todo-rows";
 
-const MAX_PATH = 300;
 const MAX_DONE_ROWS = 10;
 const MAX_STEPS_SHOWN = 20;
 
 /** Such as "pi@fix-login on branch fix-login in /src/api". */
 function placeText({ agent, branch, worktree }: Workplace): string {
-  const onBranch = branch ? ` on branch ${inline(branch, MAX_PATH)}` : "";
-  return `${agent ? inline(agent) : "an agent"}${onBranch} in ${inline(worktree, MAX_PATH)}`;
+  const onBranch = branch ? ` on branch ${inline(branch, LIMITS.path)}` : "";
+  return `${agent ? inline(agent) : "an agent"}${onBranch} in ${inline(worktree, LIMITS.path)}`;
 }
 
 export const earlierLines = (earlier: readonly Workplace[] = []): string[] =>
@@ -58,20 +67,18 @@ export function startedText(started: Started): string {
 export const stillOpenLine = (todo: Todo): string =>
   `The plan's todo is still open: ${idAndTitle(todo)}. Complete it if this was all of it.`;
 
-function stepsText({ steps }: WorkSoFar): string {
+function progressAndSteps({ steps }: WorkSoFar): string {
   if (steps.length === 0) return "";
-  const { done, total } = progressOf(steps);
-  const ordered = [...steps.filter((step) => !isFinished(step)), ...steps.filter(isFinished)];
-  const shown = steps.length > MAX_STEPS_SHOWN ? ordered : steps;
+  const shown = steps.length > MAX_STEPS_SHOWN ? unfinishedFirst(steps) : steps;
   const stepText = ({ title, status, evidence }: WorkSoFar["steps"][number]) =>
     `${quoted(inline(title, 80))} (${status}${evidence ? `: ${inline(evidence, 120)}` : ""})`;
-  return `${done}/${total} done: ${listSome(shown, MAX_STEPS_SHOWN, stepText)}`;
+  return `${progressText(steps)} done: ${listSome(shown, MAX_STEPS_SHOWN, stepText)}`;
 }
 
 /** For a todo's detail: where it is worked on, and how far that is. */
 export const workFields = (work: WorkSoFar): [name: string, value: string][] => [
-  ["branch", inline(work.branch ?? "", MAX_PATH)],
-  ["worktree", inline(work.worktree, MAX_PATH)],
-  ["steps", stepsText(work)],
+  ["branch", inline(work.branch ?? "", LIMITS.path)],
+  ["worktree", inline(work.worktree, LIMITS.path)],
+  ["steps", progressAndSteps(work)],
   ["earlier", work.earlier.map(placeText).join("; ")],
 ];

@@ -1,4 +1,4 @@
-import { isFinished, isSame, listSome, plural, type Todo } from "@pi-docket/domain";
+import { isSame, listSome, plural, type Todo, unfinishedFirst } from "@pi-docket/domain";
 import {
   type Carried,
   type Loaded,
@@ -93,8 +93,7 @@ export const loadedText = (loaded: Loaded): string =>
 
 /** One page of `read`. A plan that needs several has its unfinished steps first. */
 export function pageOfPlan(plan: Plan, page = 1): { text: string; steps: Step[] } {
-  const all =
-    plan.steps.length > PAGE_SIZE ? [...unfinished(plan.steps), ...plan.steps.filter(isFinished)] : plan.steps;
+  const all = plan.steps.length > PAGE_SIZE ? unfinishedFirst(plan.steps) : plan.steps;
   const steps = all.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE);
   const more = all.length - page * PAGE_SIZE;
   const ready = page === 1 ? readySteps(plan).map(({ id }) => id) : [];

@@ -1,4 +1,4 @@
-import { dependents, graphOf, LIMITS, listSome, printable, progressOf } from "@pi-docket/domain";
+import { dependents, graphOf, LIMITS, listSome, printable, progressText } from "@pi-docket/domain";
 import {
   blockersOf,
   type Plan,
@@ -29,8 +29,7 @@ export const namedSteps = (steps: Step[], max = 10, plan: Plan = { ...NO_PLAN, s
 
 export function planHeadline({ title, steps }: Plan): string {
   if (steps.length === 0) return "The plan is empty.";
-  const { done, total } = progressOf(steps);
-  return `Plan${title ? ` "${inline(title)}"` : ""}: ${done}/${total} done.`;
+  return `Plan${title ? ` "${inline(title)}"` : ""}: ${progressText(steps)} done.`;
 }
 
 export function stepRow(step: Step, plan: Plan, maxTitle = MAX_TITLE): string {
@@ -60,7 +59,7 @@ export function planSummary(plan: Plan): string[] {
 
 /** Where a checklist is, for a model that may not have seen it loaded, or may think that its ticks reach the file. */
 export const sourceLines = ({ source }: Plan): string[] =>
-  source ? [`Loaded from ${inline(source.path, 300)}, which updates do not change.`] : [];
+  source ? [`Loaded from ${inline(source.path, LIMITS.path)}, which updates do not change.`] : [];
 
 /** A checklist's notes have no limit of their own. */
 const clipped = (notes: string) => (notes.length > MAX_DETAIL ? `${[...notes].slice(0, MAX_DETAIL).join("")}…` : notes);

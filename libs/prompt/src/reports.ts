@@ -3,6 +3,7 @@ import {
   adviceLine,
   type ArchiveOverview,
   commandLine,
+  label,
   listSome,
   localDay,
   plural,
@@ -14,7 +15,7 @@ import { hardPruneCommand, type HardPruneScope, type HealthReport } from "@pi-do
 import type { ProjectRow, ProjectsOverview } from "@pi-docket/registry";
 import { elsewhereText } from "./block";
 import { todoLines } from "./todo-results";
-import { idAndTitle, label } from "./todo-rows";
+import { idAndTitle } from "./todo-rows";
 
 const MAX_ROWS = 40;
 export const NO_PROJECT = "(no project)";

@@ -7,17 +7,19 @@ import {
   fieldOf,
   isFinished,
   isOverdue,
+  label,
   listSome,
   oneLine,
   printable,
-  progressOf,
+  progressText,
   quoted,
   showField,
   type Todo,
+  unfinishedFirst,
 } from "@pi-docket/domain";
 import { withoutClosingTags } from "./inline";
 import { workFields } from "./plan-hand-over";
-import { idAndTitle, label, type Reader } from "./todo-rows";
+import { idAndTitle, type Reader } from "./todo-rows";
 
 const MAX_NAMED = 20;
 
@@ -57,10 +59,8 @@ function elaborated(detail: Detail, now: Date): Partial<Record<FieldName, string
 /** Its parts, the unfinished ones first. */
 function partsText({ parts }: Detail): string {
   if (parts.length === 0) return "";
-  const { done, total } = progressOf(parts);
-  const ordered = [...parts.filter((part) => !isFinished(part)), ...parts.filter(isFinished)];
   const part = (todo: Todo) => titled(todo) + (todo.status === "open" ? "" : ` (${todo.status})`);
-  return `${done}/${total} done: ${listSome(ordered, MAX_NAMED, part)}`;
+  return `${progressText(parts)} done: ${listSome(unfinishedFirst(parts), MAX_NAMED, part)}`;
 }
 
 /** A todo's fields as names and one-line values, without those that it does not use. */

@@ -1,7 +1,7 @@
-import { type Changed, entryFor, type Page, plural, someLines, type Todo } from "@pi-docket/domain";
+import { type Changed, entryFor, label, type Page, plural, someLines, type Todo } from "@pi-docket/domain";
 import { elsewhereLine } from "./block";
 import { fieldChanges, fieldsSet, replacesNotes } from "./field-changes";
-import { idAndTitle, label, type Reader, todoRow } from "./todo-rows";
+import { idAndTitle, type Reader, todoRow } from "./todo-rows";
 
 const MAX_LISTED = 20;
 

@@ -5,7 +5,7 @@ import {
   isActive,
   isOverdue,
   isOwnedBy,
-  LIMITS,
+  label,
   listSome,
   oneLine,
   PERSON,
@@ -19,7 +19,6 @@ export interface Reader {
   now: Date;
 }
 
-export const label = (text: string): string => oneLine(text, LIMITS.label);
 export const idAndTitle = ({ id, title }: Todo): string => `[${label(id)}] ${oneLine(title)}`;
 
 export const MARKS = { open: "○", in_progress: "⏵", blocked: "⊘", parked: "‖", done: "✓", cancelled: "✗" };

@@ -3,7 +3,7 @@ import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { hashText } from "@pi-docket/domain";
+import { shortHash } from "@pi-docket/domain";
 import { parse } from "ini";
 import { isLocalPath, remoteKey } from "./remote";
 import type { Repository } from "./repositories";
@@ -40,7 +40,7 @@ const commonDirOf = (gitDir: string) => resolve(gitDir, textIn(join(gitDir, "com
 /** An inode survives a move. It is reused after a deletion, but with another time of birth. */
 function folderId(path: string): string {
   const { ino, birthtimeNs } = statSync(path, { bigint: true });
-  return hashText(`${ino} ${birthtimeNs}`).toString(36);
+  return shortHash(`${ino} ${birthtimeNs}`);
 }
 
 /** The folder that people know a repository by: its first worktree, or a bare repository itself. */
@@ -73,7 +73,7 @@ function keysOf(commonDir: string, home: string, depth = 0, origin = originOf(co
   if (origin) return [folder, ...keysOfOrigin(origin, depth)];
   // A move to another disk changes the inode, but keeps the time of a file that git writes only once.
   const written = statOf(join(commonDir, "description"))?.mtimeMs ?? home;
-  return [folder, `folder:${hashText(`${basename(home)} ${written}`).toString(36)}`];
+  return [folder, `folder:${shortHash(`${basename(home)} ${written}`)}`];
 }
 
 function describe(root: string, own: string, gitDir: string, jjHome?: string): Checkout {

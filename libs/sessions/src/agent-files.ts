@@ -2,7 +2,7 @@
 // free lock means that it has ended, even by a crash. The lock file's time is that of its last activity.
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { hashText, isObject } from "@pi-docket/domain";
+import { isObject, shortHash } from "@pi-docket/domain";
 import type { PlanProgress } from "@pi-docket/plan";
 import { AGENTS_FOLDER, isLocked, listFolder, readFile, removeFile, tryParse } from "@pi-docket/storage";
 
@@ -27,7 +27,7 @@ export interface LiveAgent extends AgentRecord {
 
 export const agentsFolder = (storeDir: string): string => join(storeDir, AGENTS_FOLDER);
 
-export const prefixFor = (actor: string): string => `${hashText(actor).toString(36)}-`;
+export const prefixFor = (actor: string): string => `${shortHash(actor)}-`;
 
 const isRecord = (value: unknown): value is AgentRecord =>
   isObject(value) && [value.actor, value.name, value.worktree].every((text) => typeof text === "string");

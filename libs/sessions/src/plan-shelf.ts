@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { hashText, isObject } from "@pi-docket/domain";
+import { isObject, shortHash } from "@pi-docket/domain";
 import { hasWorkLeft, isPlan, movedPlan, type Plan } from "@pi-docket/plan";
 import {
   isLocked,
@@ -15,8 +15,6 @@ import {
 
 /** Older untitled plans stay only in their sessions. */
 const MAX_UNTITLED = 10;
-
-const nameFor = (text: string) => hashText(text).toString(36);
 
 /**
  * The unfinished plans of one working tree, as one session sees them: `plans/<tree>/<session>.json`. A session holds
@@ -36,8 +34,8 @@ export class PlanShelf {
     /** Stays the same when the working tree is moved. */
     private readonly treeId?: string,
   ) {
-    this.dir = join(storeDir, "plans", nameFor(root));
-    this.own = nameFor(session);
+    this.dir = join(storeDir, "plans", shortHash(root));
+    this.own = shortHash(session);
   }
 
   /** Fetches the plans that were left when the working tree had another path. */
@@ -91,7 +89,7 @@ export class PlanShelf {
 
   /** True only the first time that this working tree is asked about `text`. */
   isFirstSight(text: string): boolean {
-    const marker = this.path(nameFor(text), "seen");
+    const marker = this.path(shortHash(text), "seen");
     if (existsSync(marker)) return false;
     return this.locked(() => {
       if (existsSync(marker)) return false;

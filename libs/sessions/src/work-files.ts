@@ -2,7 +2,7 @@
 // its own file, and holds the kernel's lock on the `.lock` beside it while that plan is the one that it works on.
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { hashText, isObject, type Workplace } from "@pi-docket/domain";
+import { isObject, shortHash, type Workplace } from "@pi-docket/domain";
 import { isPlan, type Plan } from "@pi-docket/plan";
 import {
   attempt,
@@ -31,13 +31,12 @@ export interface StoredWork extends WorkRecord {
 
 const VERSION = 1;
 
-const nameFor = (text: string) => hashText(text).toString(36);
 const workFolder = (storeDir: string) => join(storeDir, "plans", "todos");
-const folderOf = (storeDir: string, todoId: string) => join(workFolder(storeDir), nameFor(todoId));
+const folderOf = (storeDir: string, todoId: string) => join(workFolder(storeDir), shortHash(todoId));
 
 /** The path, without its extension, of one session's files for a todo. */
 export const workStem = (storeDir: string, todoId: string, actor: string): string =>
-  join(folderOf(storeDir, todoId), nameFor(actor));
+  join(folderOf(storeDir, todoId), shortHash(actor));
 
 /** Files and their locks come and go only under this lock. */
 export const withWorkLock = <Result>(storeDir: string, work: () => Result): Result =>
@@ -85,6 +84,6 @@ export function sweepWork(storeDir: string, liveIds: () => string[]): void {
   // Listed first, so that a todo which is added and started meanwhile is not taken for one that has left.
   const names = listFolder(workFolder(storeDir)).filter((name) => /^\w+$/.test(name));
   if (names.length === 0) return;
-  const live = new Set(liveIds().map(nameFor));
+  const live = new Set(liveIds().map(shortHash));
   for (const name of names) if (!live.has(name)) removeFolder(join(workFolder(storeDir), name));
 }

@@ -1,5 +1,5 @@
 // Where a branch is. What the person typed becomes something that git can read only as a place.
-import { hashText, oneLine, printable, quoted, TodoError, withoutCredentials } from "@pi-docket/domain";
+import { oneLine, printable, quoted, shortHash, TodoError, withoutCredentials } from "@pi-docket/domain";
 import { isLocalPath, remoteKey } from "@pi-docket/registry/checkout";
 import { resolvePath } from "@pi-docket/storage";
 
@@ -36,5 +36,5 @@ export const addressText = ({ url, branch }: Address): string => `the branch ${b
 export function keyOf({ url, branch }: Address): string {
   const path = url.replace(/^file:\/\//, "");
   const place = isLocalPath(path) ? path.replace(/(\/?\.git)?\/*$/, "") : (remoteKey(url) ?? url);
-  return hashText(`${place} ${branch}`).toString(36);
+  return shortHash(`${place} ${branch}`);
 }

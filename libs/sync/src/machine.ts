@@ -1,7 +1,7 @@
 import { realpathSync, statSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
-import { hashText, isObject } from "@pi-docket/domain";
+import { isObject, shortHash } from "@pi-docket/domain";
 import { JsonDocument, type Store } from "@pi-docket/storage";
 
 interface Machine {
@@ -23,7 +23,7 @@ export function machineName({ dir }: Store): string {
     initial: () => ({ name: "", home: "" }),
     isDisposable: true,
   });
-  const home = hashText(`${realpathSync(dir)} ${statSync(dir).ino}`).toString(36);
+  const home = shortHash(`${realpathSync(dir)} ${statSync(dir).ino}`);
   const saved = file.read();
   return saved.home === home ? saved.name : file.update((data) => Object.assign(data, { name: newName(), home })).name;
 }

@@ -1,6 +1,6 @@
 import type { ListFilter } from "@pi-docket/backlog";
-import { ANY_PROJECT } from "@pi-docket/domain";
-import { label, NO_PROJECT } from "@pi-docket/prompt";
+import { ANY_PROJECT, label } from "@pi-docket/domain";
+import { NO_PROJECT } from "@pi-docket/prompt";
 import { ListScreen } from "./list-screen";
 import { type Listing, pageOfRows, type Row } from "./listing";
 import { clamp } from "./look";

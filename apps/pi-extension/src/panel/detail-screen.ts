@@ -1,7 +1,6 @@
 import type { TuiMouseEvent } from "@earendil-works/pi-tui";
 import type { History } from "@pi-docket/backlog";
-import { type Detail, oneLine } from "@pi-docket/domain";
-import { label } from "@pi-docket/prompt";
+import { type Detail, label, oneLine } from "@pi-docket/domain";
 import { stepOf } from "./cursor";
 import { clamp } from "./look";
 import { menu } from "./popups";

@@ -1,7 +1,7 @@
 import { TODO_ACTIONS } from "@pi-docket/actions";
 import type { Backlog } from "@pi-docket/backlog";
-import { localDay } from "@pi-docket/domain";
-import { label, NO_PROJECT, projectMarks } from "@pi-docket/prompt";
+import { label, localDay } from "@pi-docket/domain";
+import { NO_PROJECT, projectMarks } from "@pi-docket/prompt";
 import { type Listing, pageOfRows, type Row } from "./listing";
 import { menu, question } from "./popups";
 import { act, type Offer, onConfirm, onKey, type Shell } from "./shell";
@@ -69,9 +69,7 @@ function projectRows(shell: Shell): Row[] {
           width,
         ),
       caption: () => look.paint("muted", notes.filter(Boolean).join(" · ")),
-      offers: () => [
-        onConfirm(shell, "Actions", () => shell.ask(menu(shell, label(name), projectOffers(shell, row)))),
-      ],
+      offers: () => [onConfirm(shell, "Actions", () => shell.ask(menu(shell, label(name), projectOffers(shell, row))))],
     };
   });
   const unnamed: Row = {

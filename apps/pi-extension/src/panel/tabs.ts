@@ -1,5 +1,6 @@
 import type { ListFilter } from "@pi-docket/backlog";
-import { label, NO_PROJECT } from "@pi-docket/prompt";
+import { label } from "@pi-docket/domain";
+import { NO_PROJECT } from "@pi-docket/prompt";
 import { liveAgents } from "@pi-docket/sessions";
 import { agentListing } from "./agent-listing";
 import { archiveListing } from "./archive-listing";

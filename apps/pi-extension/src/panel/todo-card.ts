@@ -7,6 +7,7 @@ import {
   entryFor,
   isFinished,
   isOverdue,
+  label,
   listSome,
   localTime,
   oneLine,
@@ -16,7 +17,7 @@ import {
   type Todo,
   type WorkSoFar,
 } from "@pi-docket/domain";
-import { changeSummary, detailFields, label } from "@pi-docket/prompt";
+import { changeSummary, detailFields } from "@pi-docket/prompt";
 import { clamp, type Look, shortPath } from "./look";
 import type { Shell } from "./shell";
 import { markFor, markOf, PRIORITY_COLORS, PROJECT_COLOR } from "./todo-style";

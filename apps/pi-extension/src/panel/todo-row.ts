@@ -7,6 +7,7 @@ import {
   isFinished,
   isOverdue,
   isOwnedBy,
+  label,
   localDay,
   oneLine,
   type Page,
@@ -14,7 +15,7 @@ import {
   type Todo,
 } from "@pi-docket/domain";
 import { orphanTest } from "@pi-docket/policy";
-import { label, remarks } from "@pi-docket/prompt";
+import { remarks } from "@pi-docket/prompt";
 import type { Folds } from "./folds";
 import type { Look } from "./look";
 import type { Shell } from "./shell";

@@ -1,6 +1,6 @@
 import type { ThemeColor } from "@earendil-works/pi-coding-agent";
-import { count, type Look, lookOf, LOOKS, remarksOn } from "@pi-docket/commands";
-import { oneLine, plural, progressOf } from "@pi-docket/domain";
+import { type Look, lookOf, LOOKS, remarksOn } from "@pi-docket/commands";
+import { oneLine, plural, progressOf, progressText } from "@pi-docket/domain";
 import { type GroupRow, hasWorkLeft, outline, type Plan, type PlanProgress, type StepRow } from "@pi-docket/plan";
 import type { Host } from "../host";
 
@@ -69,7 +69,7 @@ function stepLine({ step, heading }: StepRow, plan: Plan, canvas: Canvas): strin
 function groupLine({ group, steps, isCollapsed }: GroupRow, canvas: Canvas): string {
   const { paint } = canvas;
   const { done, total } = progressOf(steps);
-  const tally = paint(done === total ? "success" : "muted", ` ${count(steps)}`);
+  const tally = paint(done === total ? "success" : "muted", ` ${progressText(steps)}`);
   return fit(canvas, paint("muted", `  ${arrow(isCollapsed)} `), paint("mdHeading", oneLine(group)), tally);
 }
 

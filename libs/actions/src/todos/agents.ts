@@ -1,12 +1,9 @@
 import { read, scopeToTell } from "@pi-docket/backlog";
-import { oneLine, plural } from "@pi-docket/domain";
-import { label } from "@pi-docket/prompt";
+import { label, oneLine, pathText, plural } from "@pi-docket/domain";
 import { type AgentAtWork, agentsAtWork } from "@pi-docket/sessions";
 import * as Type from "@sinclair/typebox";
 import { defineAction, type Format } from "../action";
 import { FILTERS } from "./parameters";
-
-const MAX_PATH = 300;
 
 function planText({ plan }: AgentAtWork): string {
   if (!plan) return "";
@@ -17,8 +14,8 @@ function agentText(agent: AgentAtWork, format: Format): string {
   const todos = agent.todos.map(({ id, title }) => `${label(id)} ${oneLine(title, 200)}`);
   const rows: [name: string, value: string][] = [
     ["project", label(agent.project ?? "")],
-    ["branch", oneLine(agent.branch ?? "", MAX_PATH)],
-    ["worktree", oneLine(agent.worktree, MAX_PATH)],
+    ["branch", pathText(agent.branch ?? "")],
+    ["worktree", pathText(agent.worktree)],
     ["started by", label(agent.parentName ?? "")],
     ...(todos.length > 0 ? todos : ["nothing"]).map((todo): [string, string] => ["holds", todo]),
     ["plan", planText(agent)],
