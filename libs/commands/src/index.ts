@@ -1,6 +1,6 @@
 export { complete } from "./completion";
 export { splitLine } from "./grammar";
-export { type Look, lookOf, LOOKS, planName, remarksOn } from "./plan-listing";
+export { planName, remarksOn } from "./plan-listing";
 export { callerAt, type CommandResult, runCommand } from "./run";
 export { startNotice } from "./start-notice";
 export { taskVerbs } from "./task-verbs";

@@ -10,21 +10,19 @@ import {
   unfinished,
   upcoming,
 } from "@pi-docket/plan";
+import { MARKS, stepStanding, type StepStanding } from "@pi-docket/prompt";
 
 const MAX_LISTED = 100;
+const MAX_INDENT = 8;
 
-/** How a step shows: an open one is ready or blocked. In the order in which `/todos` lists them. */
-export const LOOKS = {
-  in_progress: { mark: "⏵", name: "In progress" },
-  ready: { mark: "○", name: "Ready" },
-  blocked: { mark: "⊘", name: "Blocked" },
-  done: { mark: "✓", name: "Done" },
-  cancelled: { mark: "✗", name: "Cancelled" },
+/** In the order in which `/todos` lists them. */
+const HEADINGS: Record<StepStanding, string> = {
+  in_progress: "In progress",
+  open: "Ready",
+  blocked: "Blocked",
+  done: "Done",
+  cancelled: "Cancelled",
 };
-export type Look = keyof typeof LOOKS;
-
-export const lookOf = (step: Step, plan: Plan): Look =>
-  step.status !== "open" ? step.status : blockersOf(step, plan).length > 0 ? "blocked" : "ready";
 
 export const stepIdList = (steps: Step[], plan: Plan): string =>
   listSome(steps, 10, (step) => oneLine(shortName(plan, step)));
@@ -49,11 +47,24 @@ export function planName({ title, steps, todo }: Plan): string {
 
 function stepLine(step: Step, plan: Plan): string {
   const evidence = step.evidence ? [oneLine(step.evidence)] : [];
-  const head = `${"  ".repeat(1 + Math.min(step.depth ?? 0, 8))}${LOOKS[lookOf(step, plan)].mark} ${oneLine(step.title, 300)}`;
+  const indent = "  ".repeat(1 + Math.min(step.depth ?? 0, MAX_INDENT));
+  const head = `${indent}${MARKS[stepStanding(step, plan)]} ${oneLine(step.title, 300)}`;
   return [`${head} [${stepIdList([step], plan)}]`, ...remarksOn(step, plan), ...evidence].join(" · ");
 }
 
-export interface ListingOptions {
+const sectionsByStatus = (plan: Plan) =>
+  Object.entries(HEADINGS).map(([standing, name]) => {
+    const steps = plan.steps.filter((step) => stepStanding(step, plan) === standing);
+    return { heading: `${name} (${steps.length})`, steps };
+  });
+
+const sectionsByGroup = (plan: Plan) =>
+  sections(plan.steps).map(({ group, steps }, index) => {
+    const hasHeading = group !== undefined || index > 0;
+    return { heading: hasHeading ? `${oneLine(group ?? "Other")} ${progressText(steps)}` : "", steps };
+  });
+
+interface ListingOptions {
   byStatus: boolean;
   /** The command that lists every step. Without it, all are listed. */
   seeAll?: string;
@@ -63,16 +74,8 @@ export interface ListingOptions {
 export function listing(plan: Plan, { byStatus, seeAll }: ListingOptions): string {
   const isCut = seeAll && plan.steps.length > MAX_LISTED;
   const shown = new Set(isCut ? upcoming(plan.steps, MAX_LISTED) : plan.steps);
-  const parts = byStatus
-    ? Object.entries(LOOKS).map(([look, { name }]) => {
-        const steps = plan.steps.filter((step) => lookOf(step, plan) === look);
-        return { heading: `${name} (${steps.length})`, steps };
-      })
-    : sections(plan.steps).map(({ group, steps }, index) => ({
-        heading: group !== undefined || index > 0 ? `${oneLine(group ?? "Other")} ${progressText(steps)}` : "",
-        steps,
-      }));
-  const body = parts.flatMap(({ heading, steps }) => {
+  const listed = byStatus ? sectionsByStatus(plan) : sectionsByGroup(plan);
+  const body = listed.flatMap(({ heading, steps }) => {
     const lines = steps.filter((step) => shown.has(step)).map((step) => stepLine(step, plan));
     return lines.length > 0 ? [heading, ...lines] : [];
   });

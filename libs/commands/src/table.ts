@@ -18,11 +18,12 @@ import {
   detailFields,
   elsewhereLine,
   indentOf,
+  MARKS,
   pageFooter,
   type Reader,
   remarks,
   type Standing,
-  statusMark,
+  todoStanding,
 } from "@pi-docket/prompt";
 import widthOf from "fast-string-width";
 import { kebabCase } from "./flags";
@@ -99,8 +100,8 @@ function pageTable(page: Page, reader: Reader, terminal: Terminal): string {
   const spacing = columns < SNUG ? SPACING.snug : SPACING.roomy;
   const heads = page.todos.map((todo): Cell[] => {
     const id: Cell = [label(todo.id), "dim"];
-    const { standing, mark: sign } = statusMark(todo, page);
-    const mark: Cell = [sign, MARK_COLORS[standing]];
+    const standing = todoStanding(todo, page);
+    const mark: Cell = [MARKS[standing], MARK_COLORS[standing]];
     const project = columns === Infinity ? label(todo.project) : cut(label(todo.project), spacing.project);
     if (columns < NARROW) return [id, mark];
     return [

@@ -3,7 +3,7 @@ import type { Checklist } from "./checklist";
 import { outlineOf } from "./load";
 import { lookupIn, type Plan, type Step, tidy } from "./plan";
 
-const MARKS = { open: " ", in_progress: "/", done: "x", cancelled: " " };
+const CHECKBOX_MARKS = { open: " ", in_progress: "/", done: "x", cancelled: " " };
 
 export interface Saved {
   /** The plan once the marks are written. */
@@ -39,7 +39,7 @@ export function ticksToSave(plan: Plan, checklist: Checklist): Saved {
     const tick = step && tickFor(step);
     if (!tick || tick === step?.tick) continue;
     ticks.set(id, tick);
-    if (tick !== inFile) marks.set(line, MARKS[tick]);
+    if (tick !== inFile) marks.set(line, CHECKBOX_MARKS[tick]);
   }
   const steps = plan.steps.map((step) => (ticks.has(step.id) ? tidy({ ...step, tick: ticks.get(step.id) }) : step));
   return {

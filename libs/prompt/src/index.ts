@@ -10,6 +10,7 @@ export * from "./plan-results";
 export { planHeadline } from "./plan-rows";
 export * from "./plan-tool";
 export * from "./reports";
+export * from "./standing";
 export * from "./todo-detail";
 export * from "./todo-results";
 export * from "./todo-rows";

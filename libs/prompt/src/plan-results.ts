@@ -7,7 +7,6 @@ import {
   readySteps,
   type Step,
   type StepChange,
-  unfinished,
 } from "@pi-docket/plan";
 import { inline } from "./inline";
 import { stillOpenLine } from "./plan-hand-over";

@@ -25,7 +25,7 @@ const MAX_NAMED = 20;
 
 const titled = ({ id, title }: Todo) => `${label(id)} ${quoted(oneLine(title, 60))}`;
 
-function standing(detail: Detail): string {
+function statusRemark(detail: Detail): string {
   const { todo, archived, waiting } = detail;
   if (archived.includes(todo.id)) return " (archived)";
   if (blockersIn(detail, todo).length > 0) return " (blocked)";
@@ -45,7 +45,7 @@ function elaborated(detail: Detail, now: Date): Partial<Record<FieldName, string
     id: "",
     title: "",
     notes: "",
-    status: todo.status + standing(detail),
+    status: todo.status + statusRemark(detail),
     due: showField(todo, "due") + (isOverdue(todo, now) ? " (overdue)" : ""),
     owner: todo.owner && label(entryFor(holders, todo) ?? `${todo.ownerName ?? todo.owner} (lapsed)`),
     ownerName: "",

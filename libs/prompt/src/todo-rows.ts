@@ -10,8 +10,10 @@ import {
   oneLine,
   PERSON,
   shortDateText,
+  type Status,
   type Todo,
 } from "@pi-docket/domain";
+import { MARKS } from "./standing";
 
 /** Who is reading, and when. */
 export interface Reader {
@@ -20,15 +22,6 @@ export interface Reader {
 }
 
 export const idAndTitle = ({ id, title }: Todo): string => `[${label(id)}] ${oneLine(title)}`;
-
-export const MARKS = { open: "○", in_progress: "⏵", blocked: "⊘", parked: "‖", done: "✓", cancelled: "✗" };
-export type Standing = keyof typeof MARKS;
-
-/** What a person's list shows of a todo's status, and the sign for it. */
-export function statusMark(todo: Todo, annotations: Annotations): { standing: Standing; mark: string } {
-  const standing = isActive(todo) && blockersIn(annotations, todo).length > 0 ? "blocked" : todo.status;
-  return { standing, mark: MARKS[standing] };
-}
 
 /** Short notes on a todo's parts, dates, blockers and claim. There are none for a todo that has none of these. */
 export function remarks(todo: Todo, annotations: Annotations, { actor, now }: Reader): string[] {
@@ -41,16 +34,18 @@ export function remarks(todo: Todo, annotations: Annotations, { actor, now }: Re
     parts && parts.total > 0 && `${parts.done}/${parts.total} parts`,
     todo.due && isActive(todo) && `${isOverdue(todo, now) ? "overdue since" : "due"} ${shortDateText(todo.due)}`,
     todo.until && `until ${shortDateText(todo.until)}`,
-    blockers.length > 0 && `⊘ blocked by ${listSome(blockers, 3, label)}`,
+    blockers.length > 0 && `${MARKS.blocked} blocked by ${listSome(blockers, 3, label)}`,
     ancestor && `waits with ${label(ancestor)}`,
     holder && !isOwnedBy(todo, actor) && `held by ${holder}`,
     isLeft && actor === PERSON && "nobody holds it",
   ].filter((remark) => typeof remark === "string");
 }
 
+const STATUS_IN_ROW: Partial<Record<Status, string>> = { open: "", in_progress: ` ${MARKS.in_progress}` };
+
 /** One todo on one line, in armory-todo's form. */
 export function todoRow(todo: Todo, annotations: Annotations, reader: Reader): string {
-  const status = todo.status === "in_progress" ? " ⏵" : todo.status === "open" ? "" : ` ${todo.status}:`;
+  const status = STATUS_IN_ROW[todo.status] ?? ` ${todo.status}:`;
   const project = todo.project && ` (${label(todo.project)})`;
   const row = `- [${label(todo.id)}] (${todo.priority})${status}${todo.notes && " •"} ${oneLine(todo.title)}${project}`;
   return [row, ...remarks(todo, annotations, reader)].join(" · ");

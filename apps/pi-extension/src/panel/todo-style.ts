@@ -1,6 +1,6 @@
 import type { ThemeColor } from "@earendil-works/pi-coding-agent";
 import type { Annotations, Priority, Todo } from "@pi-docket/domain";
-import { MARKS, type Standing, statusMark } from "@pi-docket/prompt";
+import { MARKS, type Standing, todoStanding } from "@pi-docket/prompt";
 import type { Look } from "./look";
 
 const MARK_COLORS: Record<Standing, ThemeColor> = {
@@ -25,4 +25,4 @@ export const PRIORITY_COLORS: Record<Priority, ThemeColor> = {
 export const markFor = (look: Look, standing: Standing): string => look.paint(MARK_COLORS[standing], MARKS[standing]);
 
 export const markOf = (look: Look, todo: Todo, annotations: Annotations): string =>
-  markFor(look, statusMark(todo, annotations).standing);
+  markFor(look, todoStanding(todo, annotations));

@@ -1,7 +1,8 @@
 import type { ThemeColor } from "@earendil-works/pi-coding-agent";
-import { type Look, lookOf, LOOKS, remarksOn } from "@pi-docket/commands";
+import { remarksOn } from "@pi-docket/commands";
 import { oneLine, plural, progressOf, progressText } from "@pi-docket/domain";
 import { type GroupRow, hasWorkLeft, outline, type Plan, type PlanProgress, type StepRow } from "@pi-docket/plan";
+import { MARKS, stepStanding, type StepStanding } from "@pi-docket/prompt";
 import type { Host } from "../host";
 
 const BAR_CELLS = 10;
@@ -9,9 +10,9 @@ const MAX_INDENT = 4;
 /** The columns of a title that its remarks may not take. */
 const MIN_TITLE = 16;
 
-const COLORS: Record<Look, [mark: ThemeColor, title: ThemeColor]> = {
+const COLORS: Record<StepStanding, [mark: ThemeColor, title: ThemeColor]> = {
   in_progress: ["accent", "accent"],
-  ready: ["muted", "text"],
+  open: ["muted", "text"],
   blocked: ["warning", "muted"],
   done: ["success", "dim"],
   cancelled: ["dim", "dim"],
@@ -48,16 +49,16 @@ function fit({ width, tui }: Canvas, start: string, middle: string, end = ""): s
 
 function stepLine({ step, heading }: StepRow, plan: Plan, canvas: Canvas): string {
   const { paint } = canvas;
-  const look = lookOf(step, plan);
-  const [markColor, titleColor] = COLORS[look];
+  const standing = stepStanding(step, plan);
+  const [markColor, titleColor] = COLORS[standing];
   const indent = "  ".repeat((heading ? 2 : 1) + Math.min(step.depth ?? 0, MAX_INDENT));
   // Numbers are shown, since blockers and commands name them. A checklist's ids only repeat the title.
   const id = /^\w{1,6}$/.test(step.id) && !step.tick ? paint("dim", `${step.id} `) : "";
-  const title = oneLine((look === "in_progress" && step.activeForm) || step.title, 300);
+  const title = oneLine((standing === "in_progress" && step.activeForm) || step.title, 300);
   const remarks = remarksOn(step, plan)
     .map((remark) => ` · ${remark}`)
     .join("");
-  const mark = paint(step.unverified ? "warning" : markColor, LOOKS[look].mark);
+  const mark = paint(step.unverified ? "warning" : markColor, MARKS[standing]);
   return fit(
     canvas,
     `${indent}${mark} ${id}`,
@@ -107,7 +108,7 @@ function planLines(plan: Plan, canvas: Canvas): WidgetLine[] {
 function subagentLine({ name, done, total, active }: Subagent, canvas: Canvas): string {
   const { paint } = canvas;
   const start = `${paint("muted", "↳ ")}${paint("accent", oneLine(name))}${paint("muted", ` ${done}/${total}`)}`;
-  return fit(canvas, start, active ? paint("text", ` ${LOOKS.in_progress.mark} ${oneLine(active, 300)}`) : "");
+  return fit(canvas, start, active ? paint("text", ` ${MARKS.in_progress} ${oneLine(active, 300)}`) : "");
 }
 
 function subagentLines(subagents: readonly Subagent[], canvas: Canvas): WidgetLine[] {
