@@ -1,6 +1,7 @@
 import { type AddInput, createTodo, idFromNumber, oneLine, quoted, type Todo, TodoError } from "@pi-docket/domain";
+import { findTodo } from "./boxes";
 import { change, type Context, type Work } from "./context";
-import { findTodo, withWholeIds } from "./lookup";
+import { withWholeIds } from "./resolving";
 import { save } from "./saving";
 
 /** With an `id` of its own, a todo is added once however often it is given, and others in its batch can name it. */

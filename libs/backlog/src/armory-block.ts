@@ -1,8 +1,8 @@
 import { remember, type Todo } from "@pi-docket/domain";
 import { openBlock, overBudgetBlock } from "@pi-docket/prompt";
+import { annotate } from "./annotating";
 import { type Context, read } from "./context";
 import { capOf } from "./digest";
-import { annotate } from "./lookup";
 import { activeProjects, activeTodos } from "./orderings";
 
 const countOpen = remember((todos: readonly Todo[]) => todos.filter(({ status }) => status === "open").length);

@@ -11,8 +11,8 @@ import {
 } from "@pi-docket/prompt";
 import { type Context, read } from "./context";
 import { annotateWithin, capOf, digestOf, type Viewpoint } from "./digest";
+import { wholeGraph } from "./graphs";
 import { activityOf } from "./history";
-import { wholeGraph } from "./lookup";
 import { nameWithin, scopeOf } from "./scope";
 
 /** A model that changed more todos than this at once does not have each of them in mind. */
@@ -23,7 +23,7 @@ export interface Briefing {
   told: Told;
 }
 
-function from<Result>(context: Context, query: (viewpoint: Viewpoint) => Result): Result {
+function fromViewpoint<Result>(context: Context, query: (viewpoint: Viewpoint) => Result): Result {
   const { actor, project } = context;
   return read(context, (view, now) => query({ view, scope: scopeOf(view, context), actor, project, now }));
 }
@@ -37,11 +37,11 @@ function blockFrom(viewpoint: Viewpoint, cap: number, tool?: string): Briefing {
 
 /** The `## Open TODOs` block, and what it tells the model. `cap` stands in for `health.activeMaxOpen`, and `tool` for `todo`. */
 export const block = (context: Context, cap = capOf(context), tool?: string): Briefing =>
-  from(context, (viewpoint) => blockFrom(viewpoint, cap, tool));
+  fromViewpoint(context, (viewpoint) => blockFrom(viewpoint, cap, tool));
 
 /** What a model is told first: the block, if there is one, then today's date and its project. */
 export const opening = (context: Context): Briefing =>
-  from(context, (viewpoint) => {
+  fromViewpoint(context, (viewpoint) => {
     const { text, told } = blockFrom(viewpoint, capOf(context));
     const today = todayOf(viewpoint);
     return { text: `${text}${todayLine(today)}\n`, told: { ...told, today } };
@@ -68,7 +68,7 @@ function changesByOthers(viewpoint: Viewpoint, seq: number): OthersChange[] {
 
 /** What a model must be told for its knowledge to be true, if anything. */
 export const newsFor = (context: Context, known: Knowledge): Briefing | undefined =>
-  from(context, (viewpoint) => {
+  fromViewpoint(context, (viewpoint) => {
     const { view, scope } = viewpoint;
     const digest = digestOf(viewpoint, capOf(context));
     const changes = changesByOthers(viewpoint, known.seq);
@@ -93,7 +93,7 @@ function affectedBy(activity: readonly Activity[], { view }: Viewpoint): Set<str
  * back as news. Gives nothing if it has made none since `known`.
  */
 export const toldByOwnChanges = (context: Context, known: Knowledge): Told | undefined =>
-  from(context, (viewpoint) => {
+  fromViewpoint(context, (viewpoint) => {
     const { view, actor, project } = viewpoint;
     const since = activitySince(viewpoint, Math.max(known.seq, known.ownSeq));
     const own = since.filter((entry) => entry.actor === actor && !entry.automatic);

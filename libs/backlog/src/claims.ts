@@ -11,7 +11,7 @@ import {
 import { nothingReadyText } from "@pi-docket/prompt";
 import { change, type Context, read, type Scene } from "./context";
 import { filterFor, type ListFilter } from "./filter";
-import { wholeGraph } from "./lookup";
+import { wholeGraph } from "./graphs";
 import { activeIn } from "./orderings";
 
 export interface NextScope extends Pick<ListFilter, "tag" | "tags"> {

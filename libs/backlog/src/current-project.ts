@@ -5,15 +5,18 @@ import type { Transaction, View } from "@pi-docket/storage";
 /** What the journal calls the change that ties a project to its repository. */
 export const TIE = "repository";
 
+export const hasArchived = (view: View, project: string): boolean =>
+  view.archiveSummary().projects.some(({ name }) => name === project);
+
 /** Whether any todo, live or archived, is in the project. */
 export const isInUse = (view: View, name: string): boolean =>
-  view.live.inProject(name).length > 0 || view.archiveSummary().projects.some((project) => project.name === name);
+  view.live.inProject(name).length > 0 || hasArchived(view, name);
 
 /** A project's todos, live and archived. The archive is read only if it has some. */
-export function todosOfProject(view: View, project: string): Todo[] {
-  const hasArchived = view.archiveSummary().projects.some(({ name }) => name === project);
-  return [...view.live.inProject(project), ...(hasArchived ? view.archive.inProject(project) : [])];
-}
+export const todosOfProject = (view: View, project: string): Todo[] => [
+  ...view.live.inProject(project),
+  ...(hasArchived(view, project) ? view.archive.inProject(project) : []),
+];
 
 export const projectIn = (view: View, repository: Repository): string =>
   projectOf(repository, view.projects.all(), (name) => isInUse(view, name));

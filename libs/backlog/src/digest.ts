@@ -1,8 +1,9 @@
 // Which todos the block shows, and in what order.
 import { type Annotations, asTree, byUrgency, type Digest, isOverdue, type Todo } from "@pi-docket/domain";
 import type { Scope } from "@pi-docket/registry";
+import { annotate } from "./annotating";
 import type { Context, Scene } from "./context";
-import { annotate, wholeGraph } from "./lookup";
+import { wholeGraph } from "./graphs";
 import { activeTodos } from "./orderings";
 
 const SHOWN_OVER_CAP = 10;

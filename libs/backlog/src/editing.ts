@@ -9,7 +9,7 @@ import {
   type UpdateInput,
 } from "@pi-docket/domain";
 import { change, type Context, type Work } from "./context";
-import { resolveTodos, withWholeIds } from "./lookup";
+import { resolveTodos, withWholeIds } from "./resolving";
 import { type Revision, save } from "./saving";
 import { redactor } from "./scope";
 import { takenAlong } from "./taking-along";

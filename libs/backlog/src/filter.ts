@@ -1,5 +1,4 @@
 import {
-  ANY_PROJECT,
   asText,
   asWords,
   closedTime,
@@ -24,8 +23,8 @@ import {
   waitingAncestor,
 } from "@pi-docket/domain";
 import type { View } from "@pi-docket/storage";
-import { wholeGraph } from "./lookup";
-import type { Reach } from "./scope";
+import { wholeGraph } from "./graphs";
+import { namedProject, type Reach } from "./scope";
 
 export const STATUS_FILTERS = [...STATUSES, "ready", "all"] as const;
 
@@ -94,7 +93,7 @@ export const statusOf = ({ status }: ListFilter) => (status ? parseWord("status"
 export function filterFor(view: View, filter: BrowseFilter, now: Date): Filter {
   const { month, owner, source } = filter;
   const status = statusOf(filter);
-  const project = filter.project === ANY_PROJECT ? undefined : filter.project?.trim();
+  const project = namedProject(filter);
   const priority = filter.priority && parseWord("priority", filter.priority, PRIORITIES);
   const tags = [...asWords("tags", filter.tags ?? []), ...(filter.tag ? [filter.tag.trim()] : [])];
   const words = wordsOf(filter.text);

@@ -1,20 +1,10 @@
-import {
-  type Activity,
-  actorName,
-  ANY_PROJECT,
-  asCount,
-  asText,
-  isAgent,
-  parseDate,
-  PERSON,
-  type Todo,
-} from "@pi-docket/domain";
+import { type Activity, actorName, asCount, asText, isAgent, parseDate, PERSON, type Todo } from "@pi-docket/domain";
 import type { Change, Entry } from "@pi-docket/storage";
 import { type Context, read } from "./context";
 import { TIE } from "./current-project";
 import { activityOf } from "./history";
-import { resolveTodos } from "./lookup";
-import { activityWithin, type Reach, scopeOf, scopeToTell } from "./scope";
+import { resolveTodos } from "./resolving";
+import { activityWithin, namedProject, type Reach, scopeOf, scopeToTell } from "./scope";
 
 export interface HistoryFilter extends Reach {
   /** Only what touched these todos, wherever they are. */
@@ -81,7 +71,7 @@ function currentProjects(entries: readonly Entry[]): (change?: Change) => string
 export function history(context: Context, filter: HistoryFilter = {}): History {
   const limit = asCount("limit", filter.limit ?? 20, 1);
   const by = asText("by", filter.by ?? "").trim();
-  const project = filter.project === ANY_PROJECT ? undefined : filter.project?.trim();
+  const project = namedProject(filter);
   return read(context, (view, now) => {
     const since = filter.since && parseDate("since", filter.since, now);
     const before = filter.before && parseDate("before", filter.before, now);
@@ -92,15 +82,13 @@ export function history(context: Context, filter: HistoryFilter = {}): History {
     const isInTime = ({ at }: Entry) => (!since || at >= since) && (!before || at < before);
     const asked = all.filter((entry) => entry.op !== TIE && isInTime(entry) && (!by || isBy(entry, by, context.actor)));
     const isNamed = (change?: Change) => ids.size === 0 || (change?.in !== "projects" && ids.has(change?.key ?? ""));
-    const matching = narrowed(
-      asked,
-      (change) => isNamed(change) && (project ?? projectOf(change)) === projectOf(change),
-    );
+    const isInProject = (change?: Change) => project === undefined || project === projectOf(change);
+    const matching = narrowed(asked, (change) => isNamed(change) && isInProject(change));
     const scope = scopeOf(view, context, ids.size > 0 ? { global: true } : filter);
     const here = narrowed(matching, (change) => scope.includes({ project: projectOf(change) }));
-    const told = scopeToTell(view, context, filter, named);
+    const tellable = scopeToTell(view, context, filter, named);
     return {
-      activity: here.slice(0, limit).map((entry) => activityWithin(told, view, activityOf(entry))),
+      activity: here.slice(0, limit).map((entry) => activityWithin(tellable, view, activityOf(entry))),
       total: here.length,
       elsewhere: matching.length - here.length,
     };

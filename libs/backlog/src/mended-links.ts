@@ -14,7 +14,7 @@ import {
   withReferences,
 } from "@pi-docket/domain";
 import type { Transaction } from "@pi-docket/storage";
-import { findTodo, putTodo } from "./lookup";
+import { findTodo, putTodo } from "./boxes";
 
 const noted = (todo: Todo, line: string): Todo => ({ ...todo, notes: `${todo.notes}\n\n${line}`.trimStart() });
 

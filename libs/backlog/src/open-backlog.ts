@@ -1,4 +1,4 @@
-import type { AddInput, Todo, UpdateInput } from "@pi-docket/domain";
+import type { AddInput, Status, Todo, UpdateInput } from "@pi-docket/domain";
 import { klona } from "klona/json";
 import { addTodos } from "./adding";
 import { block, newsFor, opening, toldByOwnChanges } from "./briefing";
@@ -7,7 +7,7 @@ import { type BacklogOptions, type Context, contextFor } from "./context";
 import { editNotes, noteTodos, restoreTodos, stopTodos, updateTodos } from "./editing";
 import { history } from "./history-query";
 import { health, projects, renameProject, setProjectCap } from "./projects";
-import { clear, hardPrune, previewHardPrune, prune } from "./pruning";
+import { clear, type ClearOptions, hardPrune, previewHardPrune, prune, type PruneOptions } from "./pruning";
 import { archiveOverview, detail, finished, get, list, redacted, search, twinsOf } from "./queries";
 import { startUp, wake } from "./start-up";
 import { undo } from "./undo";
@@ -48,8 +48,9 @@ const USE_CASES = {
   archiveOverview,
   history,
   undo,
-  prune: (...args: Parameters<typeof prune>): Todo[] => redacted(args[0], prune(...args)),
-  clear: (...args: Parameters<typeof clear>): Todo[] => redacted(args[0], clear(...args)),
+  prune: (context: Context, options?: PruneOptions): Todo[] => redacted(context, prune(context, options)),
+  clear: (context: Context, status?: Status, options?: ClearOptions): Todo[] =>
+    redacted(context, clear(context, status, options)),
   previewHardPrune,
   hardPrune,
   startUp,

@@ -14,7 +14,7 @@ import {
   type Todo,
 } from "@pi-docket/domain";
 import type { View } from "@pi-docket/storage";
-import { archivedTodos } from "./lookup";
+import { archivedTodos } from "./boxes";
 
 type Todos = readonly Todo[];
 

@@ -14,6 +14,7 @@ import { healthReport, type HealthReport, type HealthState } from "@pi-docket/po
 import { projectsOverview, type ProjectsOverview, renamedEntry, withCap } from "@pi-docket/registry";
 import type { Transaction, View } from "@pi-docket/storage";
 import { change, type Context, read, requireConfig } from "./context";
+import { hasArchived } from "./current-project";
 import { type Reach, scopeToTell } from "./scope";
 
 const stateOf = (view: View) => ({
@@ -36,14 +37,14 @@ function reportOn<Report>(
   return read(context, (view, now) => {
     const state = stateOf(view);
     const scope = scopeToTell(view, context, { global: global || project === ANY_PROJECT });
-    const isTold = (name: string) => name === project || scope.includes({ project: name });
-    const registry = state.registry.filter(({ name }) => isTold(name));
+    const isReported = (name: string) => name === project || scope.includes({ project: name });
+    const registry = state.registry.filter(({ name }) => isReported(name));
     const elsewhere = state.registry.length - registry.length;
     if (elsewhere === 0) return report(state, now) as Scoped<Report>;
-    const live = state.live.filter((todo) => isTold(todo.project));
+    const live = state.live.filter((todo) => isReported(todo.project));
     const archive = {
       total: state.archive.total,
-      projects: state.archive.projects.filter(({ name }) => isTold(name)),
+      projects: state.archive.projects.filter(({ name }) => isReported(name)),
       closedBefore: (time: number) => state.archive.closedBefore(time),
     };
     return { ...report({ live, archive, registry }, now), elsewhere };
@@ -66,8 +67,8 @@ function projectName(name: string): string {
 
 /** Gives a project's todos and its registry entry another name, and returns how many todos it has. */
 export function moveProject(tx: Transaction, from: string, to: string): number {
-  const isInArchive = tx.archiveSummary().projects.some(({ name }) => name === from);
-  const moved = (isInArchive ? [tx.live, tx.archive] : [tx.live]).flatMap((rows) =>
+  const boxes = hasArchived(tx, from) ? [tx.live, tx.archive] : [tx.live];
+  const moved = boxes.flatMap((rows) =>
     rows
       .all()
       .filter(({ project }) => project === from)
@@ -87,15 +88,11 @@ export function renameProject(context: Context, oldName: string, newName: string
   return change(context, "rename", ({ tx }) => {
     const names = projectsOverview(stateOf(tx)).rows.map(({ name }) => name);
     const from = names.includes(oldName) ? oldName : projectName(oldName);
-    const scope = scopeToTell(tx, context);
-    if (!names.includes(from))
-      throw new TodoError(
-        "NOT_FOUND",
-        `There is no project ${quoted(from)}.${didYouMean(
-          from,
-          names.filter((project) => scope.includes({ project })),
-        )}`,
-      );
+    if (!names.includes(from)) {
+      const scope = scopeToTell(tx, context);
+      const inScope = names.filter((project) => scope.includes({ project }));
+      throw new TodoError("NOT_FOUND", `There is no project ${quoted(from)}.${didYouMean(from, inScope)}`);
+    }
     if (from === to) throw new TodoError("INVALID", `The project is already called ${quoted(to)}.`);
 
     const shared = [from, to].find((name) => tx.projects.get(name)?.sharedOn);

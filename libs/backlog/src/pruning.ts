@@ -4,20 +4,23 @@ import {
   type HardPruneInput,
   hardPruneScope,
   type HardPruneScope,
-  type PruneScope,
+  type PruneAge,
   selectForHardPrune,
   selectForPrune,
 } from "@pi-docket/policy";
 import type { View } from "@pi-docket/storage";
+import { archivedTodos, archiveTodo } from "./boxes";
 import { change, type Context, read, requireConfig, type Work } from "./context";
 import { filterFor } from "./filter";
-import { archivedTodos, archiveTodo } from "./lookup";
 import { type Reach, scopeOf } from "./scope";
 
-export interface DryRun {
+interface DryRun {
   /** Returns what would be changed, and changes nothing. */
   dryRun?: boolean;
 }
+
+export type PruneOptions = PruneAge & DryRun;
+export type ClearOptions = Reach & DryRun;
 
 /** Moves a todo to the archive, cancelling it first if it is unfinished. */
 export const retire = (work: Work, todo: Todo): Todo =>
@@ -34,13 +37,13 @@ function retireSome(
 }
 
 /** Moves finished todos that are old enough to the archive. */
-export function prune(context: Context, options: PruneScope & DryRun = {}): Todo[] {
+export function prune(context: Context, options: PruneOptions = {}): Todo[] {
   const config = requireConfig(context);
   return retireSome(context, "prune", options, ({ live }, now) => selectForPrune(live.all(), config, now, options));
 }
 
 /** Moves the live todos with the status to the archive. That cancels unfinished ones, so with those it keeps to the scope. */
-export function clear(context: Context, status: Status = "done", options: DryRun & Reach = {}): Todo[] {
+export function clear(context: Context, status: Status = "done", options: ClearOptions = {}): Todo[] {
   const wanted = parseWord("status", status, STATUSES);
   const { project, global = isFinished({ status: wanted }) } = options;
   return retireSome(context, "clear", options, (view, now) => {

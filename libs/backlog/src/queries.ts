@@ -19,11 +19,14 @@ import {
 } from "@pi-docket/domain";
 import { Scope } from "@pi-docket/registry";
 import type { View } from "@pi-docket/storage";
+import { annotate } from "./annotating";
+import { archivedTodos } from "./boxes";
 import { type Context, read } from "./context";
 import { type BrowseFilter, type Filter, filterFor, type ListFilter, statusOf } from "./filter";
-import { annotate, archivedTodos, liveGraph, resolveTodo, storedGraph } from "./lookup";
+import { liveGraph, storedGraph } from "./graphs";
 import { activeTodos, allByClosing, archiveInOrder, liveTodos, readyTodos } from "./orderings";
 import { pageOfTree } from "./paging";
+import { resolveTodo } from "./resolving";
 import { type Reach, redactor, scopeOf, scopeToTell, withOwnerWithin, workWithin } from "./scope";
 
 const PAGE_SIZE = 20;

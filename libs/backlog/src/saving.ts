@@ -15,8 +15,9 @@ import {
 } from "@pi-docket/domain";
 import { assertNotesFit, assertRoom, entersProject } from "@pi-docket/policy";
 import type { View } from "@pi-docket/storage";
+import { putTodo } from "./boxes";
 import type { Work } from "./context";
-import { liveGraph, putTodo, storedGraph } from "./lookup";
+import { liveGraph, storedGraph } from "./graphs";
 
 export interface Revision {
   before?: Todo;
@@ -54,13 +55,13 @@ function assertLinksHold(view: View, revisions: readonly Revision[]): void {
   assertNoCycle(mayLoop, graph);
 }
 
-export function assertCapsHold({ tx }: { tx: View }, revisions: readonly Revision[]): void {
+export function assertCapsHold(view: View, revisions: readonly Revision[]): void {
   const entering = revisions.filter(({ before, after }) => entersProject(before, after)).map(({ after }) => after);
   for (const [name, todos] of groupBy(entering, ({ project }) => [project])) {
-    const project = tx.projects.get(name);
+    const project = view.projects.get(name);
     if (!project || project.maxOpen === null) continue;
     const ids = new Set(todos.map(({ id }) => id));
-    const open = tx.live.all().filter((todo) => todo.project === name && todo.status === "open" && !ids.has(todo.id));
+    const open = view.live.all().filter((todo) => todo.project === name && todo.status === "open" && !ids.has(todo.id));
     assertRoom(project, open.length, ids.size);
   }
 }
@@ -78,7 +79,7 @@ export function save({ tx, view, context }: Work, revisions: readonly Revision[]
   assertLinksHold(view, revisions);
   const graph = liveGraph(view);
   for (const { before, after } of revisions) if (after.status !== before?.status) assertMayEnterStatus(after, graph);
-  assertCapsHold({ tx: view }, revisions);
+  assertCapsHold(view, revisions);
   const finished = revisions.filter(isFinishing).map(({ after }) => after);
   return becameReady(finished, graph);
 }

@@ -1,4 +1,4 @@
-import { type Activity, actorName, ownerName, PERSON, type Todo, type WorkSoFar } from "@pi-docket/domain";
+import { type Activity, actorName, ANY_PROJECT, ownerName, PERSON, type Todo, type WorkSoFar } from "@pi-docket/domain";
 import { Scope } from "@pi-docket/registry";
 import { findCheckout } from "@pi-docket/registry/checkout";
 import type { View } from "@pi-docket/storage";
@@ -11,6 +11,10 @@ export interface Reach {
   /** Every repository's todos, though the backlog is scoped. */
   global?: boolean;
 }
+
+/** The one project that a call names, if it names one. */
+export const namedProject = ({ project }: Reach): string | undefined =>
+  project === ANY_PROJECT ? undefined : project?.trim();
 
 /** The scope of a call. It is everything when the call asks for that, or names a project. */
 export function scopeOf(view: View, context: Context, { project, global }: Reach = {}): Scope {
@@ -64,17 +68,17 @@ export const ownerNameFor = (view: Scene, context: Context, todo: Todo): string 
 /** A change as a model in the scope may hear of it. A todo that has moved in does not say where it came from. */
 export function activityWithin(scope: Scope, view: Scene, activity: Activity): Activity {
   if (scope.project === undefined) return activity;
-  function told(version: Todo | undefined): Todo | undefined {
+  function within(version: Todo | undefined): Todo | undefined {
     if (!version) return undefined;
     if (scope.includes(version)) return withOwnerWithin(scope, view, version);
     const current = view.live.get(version.id) ?? view.archive.get(version.id) ?? version;
-    return scope.includes(current) ? told({ ...version, project: "(another repository)" }) : scope.redact(version);
+    return scope.includes(current) ? within({ ...version, project: "(another repository)" }) : scope.redact(version);
   }
   const { actor, by, todos } = activity;
   return {
     ...activity,
     by: by && nameWithin(scope, view, { actor, name: by }, todos[0]?.after ?? { project: "" }),
-    todos: todos.map((change) => ({ ...change, before: told(change.before), after: told(change.after) })),
+    todos: todos.map((change) => ({ ...change, before: within(change.before), after: within(change.after) })),
   };
 }
 

@@ -3,7 +3,7 @@ import { type HealthReport, selectForPrune, selectForReap, selectForWaking } fro
 import type { View } from "@pi-docket/storage";
 import { change, type Context, read, tieProject } from "./context";
 import { isInUse } from "./current-project";
-import { wholeGraph } from "./lookup";
+import { wholeGraph } from "./graphs";
 import { activeTodos } from "./orderings";
 import type { Presence } from "./presence";
 import { healthWith } from "./projects";

@@ -11,7 +11,7 @@ import {
   withDescendants,
 } from "@pi-docket/domain";
 import type { Work } from "./context";
-import { graphOfRows, liveGraph, storedGraph } from "./lookup";
+import { graphOfRows, liveGraph, storedGraph } from "./graphs";
 import { isFinishing, isReopening, type Revision } from "./saving";
 
 /** `todos`, and their parts at any depth for as long as each `follows` its parent. */

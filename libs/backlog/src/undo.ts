@@ -18,8 +18,8 @@ import { activityHeading } from "@pi-docket/prompt";
 import type { Change, Entry } from "@pi-docket/storage";
 import { change, type Context, type Work } from "./context";
 import { TIE } from "./current-project";
+import { storedGraph } from "./graphs";
 import { activityOf } from "./history";
-import { storedGraph } from "./lookup";
 import { activityWithin, scopeToTell } from "./scope";
 
 type Refuse = (reason: string) => TodoError;

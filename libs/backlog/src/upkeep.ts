@@ -11,8 +11,8 @@ import {
   withSetting,
 } from "@pi-docket/domain";
 import { type StrayTodo, takenBackText, type Transaction, type View } from "@pi-docket/storage";
+import { findTodo, putTodo } from "./boxes";
 import { change, type Context, requireConfig } from "./context";
-import { findTodo, putTodo } from "./lookup";
 import { mendLinks } from "./mended-links";
 
 /** The settings in force: the defaults while the file cannot be used, which `notices` then says. */

@@ -76,7 +76,7 @@ export function additionsOf({ store }: Context, view: View, batches: readonly Ba
   const fresh = withoutEmptyWrappers(unknown);
   const todos = withSoundLinks(fresh, stored, warnings);
   assertCapsHold(
-    { tx: view },
+    view,
     todos.map((after) => ({ after })),
   );
   for (const todo of todos) {

@@ -14,7 +14,7 @@ import {
   type Todo,
 } from "@pi-docket/domain";
 
-export interface PruneScope {
+export interface PruneAge {
   /** By default `prune.defaultAgeDays`. */
   ageDays?: number | string;
   /** Every age. */
@@ -34,10 +34,10 @@ export function archivedTogether(chosen: readonly Todo[], live: readonly Todo[])
 }
 
 /** The finished todos that are old enough to move to the archive. */
-export function selectForPrune(live: readonly Todo[], { prune }: Config, now: Date, scope: PruneScope = {}): Todo[] {
-  const cutoff = daysAgo(asDays("ageDays", scope.ageDays ?? prune.defaultAgeDays), now);
+export function selectForPrune(live: readonly Todo[], { prune }: Config, now: Date, age: PruneAge = {}): Todo[] {
+  const cutoff = daysAgo(asDays("ageDays", age.ageDays ?? prune.defaultAgeDays), now);
   const statuses: Status[] = prune.statuses;
-  const old = live.filter((todo) => statuses.includes(todo.status) && (scope.all || closedTime(todo) <= cutoff));
+  const old = live.filter((todo) => statuses.includes(todo.status) && (age.all || closedTime(todo) <= cutoff));
   return archivedTogether(old, live);
 }
 
