@@ -1,6 +1,7 @@
 import { type Activity, dependents, isActive, localDay, type Todo, withDescendants } from "@pi-docket/domain";
 import {
   backlogUpdate,
+  type Briefing,
   type Knowledge,
   openBlock,
   type OthersChange,
@@ -17,11 +18,6 @@ import { nameWithin, scopeOf } from "./scope";
 
 /** A model that changed more todos than this at once does not have each of them in mind. */
 const MAX_OWN_ROWS = 50;
-
-export interface Briefing {
-  text: string;
-  told: Told;
-}
 
 function fromViewpoint<Result>(context: Context, query: (viewpoint: Viewpoint) => Result): Result {
   const { actor, project } = context;

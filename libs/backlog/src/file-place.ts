@@ -1,16 +1,9 @@
 import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
+import type { FilePlace } from "@pi-docket/domain";
 import { findCheckout } from "@pi-docket/registry/checkout";
 import type { Context } from "./context";
 import { projectIn } from "./current-project";
-
-export interface FilePlace {
-  path: string;
-  /** Tells the file from every other. It is the same in every clone and worktree of a repository. */
-  key: string;
-  /** Its path from the root of its repository, if it is in one. */
-  inRepository?: string;
-}
 
 export function placeOf({ store }: Context, path: string): FilePlace {
   const folder = existsSync(dirname(path)) ? realpathSync(dirname(path)) : dirname(path);

@@ -1,4 +1,4 @@
-import { type Activity, actorName, asCount, asText, isAgent, parseDate, PERSON, type Todo } from "@pi-docket/domain";
+import { actorName, asCount, asText, type History, isAgent, parseDate, PERSON, type Todo } from "@pi-docket/domain";
 import type { Change, Entry } from "@pi-docket/storage";
 import { type Context, read } from "./context";
 import { TIE } from "./current-project";
@@ -17,15 +17,6 @@ export interface HistoryFilter extends Reach {
   by?: string;
   /** 20 by default. */
   limit?: number;
-}
-
-export interface History {
-  /** Newest first. */
-  activity: Activity[];
-  /** How many of the journal's transactions match, on all pages together. */
-  total: number;
-  /** How many more match in other repositories. */
-  elsewhere: number;
 }
 
 function isBy({ actor, by, automatic }: Entry, wanted: string, me: string): boolean {

@@ -8,11 +8,12 @@ export { storedGraph } from "./graphs";
 export { isInUse, todosOfProject } from "./current-project";
 export { createLifter, withLinksInNotes } from "./mended-links";
 export { moveProject } from "./projects";
-export { type FilePlace, placeOf } from "./file-place";
-export type { History, HistoryFilter } from "./history-query";
+export { placeOf } from "./file-place";
+export type { HistoryFilter } from "./history-query";
 export { type Backlog, bind, type BoundAll, openBacklog } from "./open-backlog";
+export type { HardPruned } from "@pi-docket/policy";
 export type { OpenPresence } from "./presence";
-export type { HardPruned } from "./pruning";
+
 export { filterFor, type BrowseFilter, type ListFilter, STATUS_FILTERS } from "./filter";
 export { scopeToTell } from "./scope";
 export { type StartUp, tidyUp } from "./start-up";

@@ -1,6 +1,7 @@
 import { applyUpdate, isFinished, parseWord, type Status, STATUSES, type Todo, withoutUnused } from "@pi-docket/domain";
 import {
   archivedTogether,
+  type HardPruned,
   type HardPruneInput,
   hardPruneScope,
   type HardPruneScope,
@@ -51,14 +52,6 @@ export function clear(context: Context, status: Status = "done", options: ClearO
     const here = scopeOf(view, context, { project, global }).keep(live);
     return archivedTogether(filterFor(view, { status: wanted, project }, now)(here), live);
   });
-}
-
-export interface HardPruned {
-  scope: HardPruneScope;
-  /** Those destroyed, or in a preview those that would be. */
-  todos: Todo[];
-  /** Files that may still hold their text. */
-  unclean: string[];
 }
 
 const inScope = (view: View, scope: HardPruneScope, now: Date) =>

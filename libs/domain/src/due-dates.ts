@@ -6,7 +6,7 @@ const WHOLE_DAY = "T12:00:00.001Z";
 
 export const WEEKDAYS = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
 
-export const isWholeDay = (value: string): boolean => value.endsWith(WHOLE_DAY);
+const isWholeDay = (value: string): boolean => value.endsWith(WHOLE_DAY);
 
 /** The stored form of a day that is the same in every time zone, or nothing if there is no such day. January is 1. */
 export function wholeDay(year: number, month: number, day: number): string | undefined {

@@ -36,7 +36,7 @@ export const overdueFirst = rememberBetween(
 );
 
 /** What ranks a todo: the highest priority and the earliest due date among itself and its ancestors. */
-export interface Urgency {
+interface Urgency {
   /** 0 for critical. */
   rank: number;
   /** When it is due, in milliseconds. Later than any date when it has none. */
@@ -45,7 +45,7 @@ export interface Urgency {
   waitingSince: string;
 }
 
-export const urgencyIn = remember((graph: Graph<Todo>) =>
+const urgencyIn = remember((graph: Graph<Todo>) =>
   inherited(graph, ({ priority, due, createdAt }, above: Urgency | undefined) => ({
     rank: Math.min(RANK[priority], above?.rank ?? Infinity),
     dueAt: Math.min(dueOrder(due), above?.dueAt ?? Infinity),

@@ -104,6 +104,15 @@ export interface Activity {
   projects: string[];
 }
 
+export interface History {
+  /** Newest first. */
+  activity: Activity[];
+  /** How many of the journal's transactions match, on all pages together. */
+  total: number;
+  /** How many more match in other repositories. */
+  elsewhere: number;
+}
+
 /** What the `## Open TODOs` block is made from. */
 export interface Digest extends Annotations {
   /** The number of active todos in the scope, parts included. */
@@ -133,3 +142,12 @@ export const entryFor = <Value>(table: Record<string, Value>, { id }: Todo): Val
   Object.hasOwn(table, id) ? table[id] : undefined;
 
 export const blockersIn = ({ blocked }: Annotations, todo: Todo): string[] => entryFor(blocked, todo) ?? [];
+
+/** A file that todos were imported or carried from. */
+export interface FilePlace {
+  path: string;
+  /** Tells the file from every other. It is the same in every clone and worktree of a repository. */
+  key: string;
+  /** Its path from the root of its repository, if it is in one. */
+  inRepository?: string;
+}

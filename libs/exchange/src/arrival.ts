@@ -1,5 +1,4 @@
-import type { FilePlace } from "@pi-docket/backlog";
-import { type FieldName, listSome, plural, type Project, type Todo } from "@pi-docket/domain";
+import { type FieldName, type FilePlace, listSome, plural, type Project, type Todo } from "@pi-docket/domain";
 
 export type Fields = Record<string, unknown>;
 

@@ -1,18 +1,10 @@
 // The todos that a checklist becomes. `carry` and `import` both take their ids from here, so neither repeats the other.
-import { idFromOrigin } from "@pi-docket/domain";
+import { type FilePlace, idFromOrigin } from "@pi-docket/domain";
 
 export interface ChecklistPlace {
   project: string;
   title?: string;
-  file?: SourceFile;
-}
-
-export interface SourceFile {
-  path: string;
-  /** The same in every clone and worktree. */
-  key: string;
-  /** Its path from the root of its repository, if it is in one. */
-  inRepository?: string;
+  file?: FilePlace;
 }
 
 interface Item {

@@ -1,8 +1,8 @@
 // An origin such as `markdown:api/Launch/write-tests` has the name that its project had then, and so has the todo's id.
 // The project may have another name since, or on a teammate's machine.
-import { groupBy, LIMITS, type Todo } from "@pi-docket/domain";
+import { type FilePlace, groupBy, LIMITS, type Todo } from "@pi-docket/domain";
 import { shortHeading } from "./checklist";
-import { idInFile, type SourceFile } from "./checklist-ids";
+import { idInFile } from "./checklist-ids";
 
 /** An origin, taken apart at the end of its project's name. */
 interface Split {
@@ -30,13 +30,13 @@ function splitsOf({ id, origin }: Todo & { origin?: unknown }): Split[] {
   });
 }
 
-function isFromFile({ id, origin, project }: Split, { key, inRepository }: SourceFile): boolean {
+function isFromFile({ id, origin, project }: Split, { key, inRepository }: FilePlace): boolean {
   const keys = [undefined, key, inRepository && `${project}:${inRepository}`];
   return keys.some((each) => idInFile(origin, each) === id);
 }
 
 /** Gives the id of the stored todo that has an origin, whatever its project was called then. */
-export type FindByOrigin = (origin: string, file?: SourceFile) => string | undefined;
+export type FindByOrigin = (origin: string, file?: FilePlace) => string | undefined;
 
 /** `todos` are those that are in `project` now. */
 export function createOriginFinder(project: string, todos: readonly Todo[]): FindByOrigin {

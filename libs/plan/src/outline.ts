@@ -19,7 +19,7 @@ const holdsWork = (row: Row) =>
   "step" in row ? !isFinished(row.step) : row.isCollapsed && !row.steps.every(isFinished);
 
 /** Every heading, and the steps of the open groups. A step in progress shows even in a closed one. */
-export function allRows({ steps, collapsed }: Plan): Row[] {
+function allRows({ steps, collapsed }: Plan): Row[] {
   const closed = new Set(collapsed);
   return sections(steps).flatMap(({ group, steps: members }): Row[] => {
     const heading = group === undefined ? undefined : { group, steps: members, isCollapsed: closed.has(group) };

@@ -90,3 +90,11 @@ export function hardPruneCommand({ box, olderThan, project, tags }: HardPruneSco
     ...tags.map((tag) => `--tag=${tag}`),
   ];
 }
+
+export interface HardPruned {
+  scope: HardPruneScope;
+  /** Those destroyed, or in a preview those that would be. */
+  todos: Todo[];
+  /** Files that may still hold their text. */
+  unclean: string[];
+}

@@ -41,7 +41,7 @@ export function selectForPrune(live: readonly Todo[], { prune }: Config, now: Da
   return archivedTogether(old, live);
 }
 
-export const reapRule = ({ source }: Todo, { reap }: Config) =>
+const reapRule = ({ source }: Todo, { reap }: Config) =>
   Object.hasOwn(reap.policy, source) ? reap.policy[source] : undefined;
 
 /** The active todos that their source has abandoned. One that has parts is left to the person. */

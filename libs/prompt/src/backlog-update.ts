@@ -10,7 +10,7 @@ import {
 } from "@pi-docket/domain";
 import { elsewhereText, openBlock, type Today, todayLine } from "./block";
 import { withoutClosingTags } from "./inline";
-import { type Knowledge, rowsOf, type Told, toldByBlock } from "./knowledge";
+import { type Briefing, type Knowledge, rowsOf, toldByBlock } from "./knowledge";
 import { type Reader, todoRow } from "./todo-rows";
 
 /** Past this many lines, the whole block is shorter and clearer. */
@@ -35,11 +35,6 @@ export interface Truth extends Annotations {
   movedAway: string[];
   /** Since the model's knowledge, newest first. */
   changes: OthersChange[];
-}
-
-interface Update {
-  text: string;
-  told: Told;
 }
 
 /** All that others did to one todo. */
@@ -71,7 +66,7 @@ function attribution({ by, notesBy }: Summary = {}): string {
   return parts.length ? ` (${parts.join(", ")})` : "";
 }
 
-function todosUpdate(known: Knowledge, truth: Truth, reader: Reader, isSentAnyway: boolean): Update | undefined {
+function todosUpdate(known: Knowledge, truth: Truth, reader: Reader, isSentAnyway: boolean): Briefing | undefined {
   const { digest, seq } = truth;
   const todos = new Map(truth.todos.map((todo) => [todo.id, todo]));
   const rows = new Map(rowsOf(truth.todos, truth, reader));
@@ -109,7 +104,7 @@ function todosUpdate(known: Knowledge, truth: Truth, reader: Reader, isSentAnywa
 }
 
 /** The message that makes the model's knowledge true, or nothing when it already is. */
-export function backlogUpdate(known: Knowledge, truth: Truth, reader: Reader): Update | undefined {
+export function backlogUpdate(known: Knowledge, truth: Truth, reader: Reader): Briefing | undefined {
   const { today } = truth;
   const isNewDay = today.day !== known.today?.day || today.project !== known.today?.project;
   const update = todosUpdate(known, truth, reader, isNewDay);

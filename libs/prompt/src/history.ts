@@ -1,6 +1,7 @@
 import {
   type Activity,
   actorName,
+  type History,
   label,
   listSome,
   localTime,
@@ -57,12 +58,6 @@ function activityText(activity: Activity, line: typeof changeLine): string {
     ...(destroyed ? [`${plural(destroyed, "todo")} destroyed`] : []),
   ];
   return [activityHeading(activity), ...lines.map((line) => `  ${line}`)].join("\n");
-}
-
-interface History {
-  activity: Activity[];
-  total: number;
-  elsewhere: number;
 }
 
 /** `widen` is how the reader asks for every repository's. */

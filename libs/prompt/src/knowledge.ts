@@ -17,6 +17,12 @@ export interface Told {
   today?: Today;
 }
 
+/** Text for the model, with a record of what it tells. */
+export interface Briefing {
+  text: string;
+  told: Told;
+}
+
 /** Session files can be edited, and outlive releases. */
 export const isTold = (value: unknown): value is Told =>
   isObject(value) &&

@@ -11,7 +11,7 @@ import {
   someLines,
   type Todo,
 } from "@pi-docket/domain";
-import { hardPruneCommand, type HardPruneScope, type HealthReport } from "@pi-docket/policy";
+import { hardPruneCommand, type HardPruned, type HardPruneScope, type HealthReport } from "@pi-docket/policy";
 import type { ProjectRow, ProjectsOverview } from "@pi-docket/registry";
 import { elsewhereText } from "./block";
 import { todoLines } from "./todo-results";
@@ -65,12 +65,6 @@ export function archiveText({ total, byProject, byMonth, elsewhere, reaped }: Ar
   const head = `Archive: ${plural(total, "todo")}${reaped ? `; ${reaped} reaped so far` : ""}`;
   const projects = [counts(byProject), elsewhere > 0 && elsewhereText(elsewhere)].filter(Boolean).join("; ");
   return total ? [head, `by project: ${projects}`, `by month: ${counts(byMonth)}`].join("\n") : head;
-}
-
-interface HardPruned {
-  scope: HardPruneScope;
-  todos: readonly Todo[];
-  unclean: readonly string[];
 }
 
 function scopeText({ box, olderThan, project, tags }: HardPruneScope): string {

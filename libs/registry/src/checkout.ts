@@ -8,8 +8,6 @@ import { parse } from "ini";
 import { isLocalPath, remoteKey } from "./remote";
 import type { Repository } from "./repositories";
 
-export { isLocalPath, remoteKey };
-
 export interface Checkout {
   /** The root of the worktree, or the folder itself outside a repository. */
   root: string;

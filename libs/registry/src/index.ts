@@ -1,4 +1,5 @@
 export * from "./entries";
 export * from "./overview";
+export * from "./remote";
 export * from "./repositories";
 export * from "./scope";

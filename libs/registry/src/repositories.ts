@@ -18,7 +18,7 @@ export const isFolderKey = (key: string): boolean => key.startsWith("folder:");
 export const isTied = (entry: Project | undefined): boolean => Boolean(entry?.repositories?.length);
 
 /** The project that the repository was tied to. */
-export function tiedProject({ keys }: Repository, registry: readonly Project[]): Project | undefined {
+function tiedProject({ keys }: Repository, registry: readonly Project[]): Project | undefined {
   for (const key of keys) {
     const entry = registry.find(({ repositories }) => repositories?.includes(key));
     if (entry) return entry;

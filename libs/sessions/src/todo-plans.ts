@@ -1,20 +1,13 @@
 import { existsSync } from "node:fs";
 import { isSame, type Workplace } from "@pi-docket/domain";
-import { movedPlan, type Plan } from "@pi-docket/plan";
+import { movedPlan, type Plan, type Started } from "@pi-docket/plan";
 import { removeFile, takeLock } from "@pi-docket/storage";
 import { readWork, type StoredWork, withWorkLock, type WorkRecord, workStem, writeWork } from "./work-files";
 
 const MAX_EARLIER = 3;
 
 /** What a session finds on a todo that it has just started. */
-export interface Found {
-  /** The plan that was left with the todo, and is now this session's. */
-  plan?: Plan;
-  /** Where others worked on it, the latest first. */
-  earlier: Workplace[];
-  /** A live session that still works on its own plan for the todo. */
-  busy?: Workplace;
-}
+type Found = Pick<Started, "plan" | "earlier" | "busy">;
 
 /** The places, each once, the latest first. */
 export function distinctPlaces(places: readonly Workplace[]): Workplace[] {

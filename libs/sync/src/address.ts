@@ -1,6 +1,6 @@
 // Where a branch is. What the person typed becomes something that git can read only as a place.
 import { oneLine, printable, quoted, shortHash, TodoError, withoutCredentials } from "@pi-docket/domain";
-import { isLocalPath, remoteKey } from "@pi-docket/registry/checkout";
+import { isLocalPath, remoteKey } from "@pi-docket/registry";
 import { resolvePath } from "@pi-docket/storage";
 
 export interface Address {

@@ -1,8 +1,7 @@
 // Naming a remote, and giving it up.
 import { archivedTodos, type Context, tieProject } from "@pi-docket/backlog";
 import { explain, quoted, TodoError, withoutCredentials } from "@pi-docket/domain";
-import { withCap } from "@pi-docket/registry";
-import { isLocalPath } from "@pi-docket/registry/checkout";
+import { isLocalPath, withCap } from "@pi-docket/registry";
 import type { Transaction } from "@pi-docket/storage";
 import { type Address, addressText, keyOf, readAddress } from "./address";
 import { Connection, type SyncOptions, withSyncLock } from "./connection";

@@ -1,6 +1,5 @@
 import type { TuiMouseEvent } from "@earendil-works/pi-tui";
-import type { History } from "@pi-docket/backlog";
-import { type Detail, label, oneLine } from "@pi-docket/domain";
+import { type Detail, type History, label, oneLine } from "@pi-docket/domain";
 import { stepOf } from "./cursor";
 import { clamp } from "./look";
 import { menu } from "./popups";

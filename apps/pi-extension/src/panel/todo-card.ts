@@ -1,10 +1,10 @@
 // How one todo looks in the detail view, and beside a list.
 import type { ThemeColor } from "@earendil-works/pi-coding-agent";
-import type { History } from "@pi-docket/backlog";
 import {
   actorName,
   type Detail,
   entryFor,
+  type History,
   isFinished,
   isOverdue,
   label,

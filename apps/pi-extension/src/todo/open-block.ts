@@ -1,6 +1,6 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { adviceLine, isObject } from "@pi-docket/domain";
-import { isTold, type Knowledge, knowledgeFrom, type Told } from "@pi-docket/prompt";
+import { type Briefing, isTold, type Knowledge, knowledgeFrom, type Told } from "@pi-docket/prompt";
 import { type Informant, toldSoFar } from "../briefing";
 import type { Extension } from "../extension";
 import { modelBacklog } from "./backlogs";
@@ -9,17 +9,12 @@ const TOPIC = "todos";
 const PIN_TYPE = "docket-block";
 const SECTION = "open_todos";
 
-interface Pin {
-  text: string;
-  told: Told;
-}
-
 /** For a store that cannot be read: a block that came later would change the system prompt. */
-const EMPTY: Pin = { text: "", told: { seq: 0, total: 0, rows: [] } };
+const EMPTY: Briefing = { text: "", told: { seq: 0, total: 0, rows: [] } };
 
-const isPin = (data: unknown): data is Pin => isObject(data) && typeof data.text === "string" && isTold(data.told);
+const isPin = (data: unknown): data is Briefing => isObject(data) && typeof data.text === "string" && isTold(data.told);
 
-function pinOf(ctx: ExtensionContext): Pin | undefined {
+function pinOf(ctx: ExtensionContext): Briefing | undefined {
   for (const entry of ctx.sessionManager.getBranch()) {
     if (entry.type === "custom" && entry.customType === PIN_TYPE && isPin(entry.data)) return entry.data;
   }
@@ -54,7 +49,7 @@ function recordOwnChanges(extension: Extension): void {
 export function installBlock(extension: Extension): Informant<Told> {
   const { pi } = extension;
 
-  async function pinBlock(ctx: ExtensionContext): Promise<Pin> {
+  async function pinBlock(ctx: ExtensionContext): Promise<Briefing> {
     const pin = (await extension.guarded(ctx, () => modelBacklog(ctx).opening())) ?? EMPTY;
     pi.appendEntry(PIN_TYPE, pin);
     return pin;

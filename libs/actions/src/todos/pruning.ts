@@ -1,4 +1,4 @@
-import type { Backlog, HardPruned } from "@pi-docket/backlog";
+import type { Backlog } from "@pi-docket/backlog";
 import {
   ANY_PROJECT,
   asDays,
@@ -10,7 +10,7 @@ import {
   wordParameter,
   reworded,
 } from "@pi-docket/domain";
-import { BOXES } from "@pi-docket/policy";
+import { BOXES, type HardPruned } from "@pi-docket/policy";
 import { changedText, hardPrunedText, hardPrunePreviewText, hardPruneQuestion } from "@pi-docket/prompt";
 import * as Type from "@sinclair/typebox";
 import { type Caller, defineAction } from "../action";
