@@ -13,6 +13,7 @@ import {
 } from "@pi-docket/domain";
 import { elsewhereLine } from "./block";
 import { fieldChanges } from "./field-changes";
+import { lines } from "./lines";
 import { idAndTitle } from "./todo-rows";
 
 const MAX_TODOS = 10;
@@ -52,30 +53,29 @@ export function activityHeading({ at, op, actor, by, automatic }: Activity): str
 
 function activityText(activity: Activity, line: typeof changeLine): string {
   const { todos, projects, destroyed } = activity;
-  const lines = [
+  const details = [
     ...someLines(todos, MAX_TODOS, line),
     ...(projects.length ? [`project ${listSome(projects, MAX_TODOS, label)}`] : []),
     ...(destroyed ? [`${plural(destroyed, "todo")} destroyed`] : []),
   ];
-  return [activityHeading(activity), ...lines.map((line) => `  ${line}`)].join("\n");
+  return lines(activityHeading(activity), ...details.map((detail) => `  ${detail}`));
 }
 
 /** `widen` is how the reader asks for every repository's. */
 export function historyText(history: History, widen: string): string {
   const { activity, total } = history;
   const more = total - activity.length;
-  return [
-    ...(total === 0 ? ["No history."] : []),
+  return lines(
+    total === 0 && "No history.",
     ...activity.map((entry) => `#${entry.seq} ${activityText(entry, changeLine)}`),
-    ...(more ? [`${more} earlier: raise the limit to see them.`] : []),
+    more > 0 && `${more} earlier: raise the limit to see them.`,
     ...elsewhereLine(history, widen),
-  ].join("\n");
+  );
 }
 
 const CARRY_UNDONE =
   "The steps return to the plan if its session has stayed open. If not, undo this undo by its number in history.";
 
 export function undoneText(activity: Activity): string {
-  const text = `Undid ${activityText(activity, reversalLine)}`;
-  return activity.op === "carry" ? `${text}\n${CARRY_UNDONE}` : text;
+  return lines(`Undid ${activityText(activity, reversalLine)}`, activity.op === "carry" && CARRY_UNDONE);
 }

@@ -1,6 +1,7 @@
 export * from "./backlog-update";
 export * from "./block";
 export * from "./framing";
+export * from "./hard-prune";
 export * from "./history";
 export * from "./inline";
 export * from "./knowledge";

@@ -11,7 +11,8 @@ import {
 } from "@pi-docket/domain";
 import type { Plan, Started } from "@pi-docket/plan";
 import { inline } from "./inline";
-import { planSummary, sourceLines, stepName } from "./plan-rows";
+import { lines } from "./lines";
+import { planSummary, sourceLine, stepName } from "./plan-rows";
 import { idAndTitle } from "./todo-rows";
 
 const MAX_DONE_ROWS = 10;
@@ -23,8 +24,8 @@ function placeText({ agent, branch, worktree }: Workplace): string {
   return `${agent ? inline(agent) : "an agent"}${onBranch} in ${inline(worktree, LIMITS.path)}`;
 }
 
-export const earlierLines = (earlier: readonly Workplace[] = []): string[] =>
-  earlier.length > 0 ? [`Earlier work, maybe uncommitted, is by ${earlier.map(placeText).join("; ")}.`] : [];
+export const earlierLine = (earlier: readonly Workplace[] = []): string =>
+  earlier.length > 0 ? `Earlier work, maybe uncommitted, is by ${earlier.map(placeText).join("; ")}.` : "";
 
 /** The last steps that are done, with what was checked. */
 function doneLines(plan: Plan): string[] {
@@ -41,27 +42,28 @@ function doneLines(plan: Plan): string[] {
   return [done.length > rows.length ? "Done last:" : "Done:", ...rows];
 }
 
-function previousLine({ plan, previous }: Started): string[] {
-  if (!previous) return [];
-  if (!previous.todo) return ["Your unfinished plan was set aside, and the user can resume it."];
+function previousLine({ plan, previous }: Started): string {
+  if (!previous) return "";
+  if (!previous.todo) return "Your unfinished plan was set aside, and the user can resume it.";
   const owner = `[${label(previous.todo)}]`;
-  return [
-    plan ? `Your unfinished plan stays with ${owner}.` : `Your plan is that of ${owner}. write begins a new one.`,
-  ];
+  return plan ? `Your unfinished plan stays with ${owner}.` : `Your plan is that of ${owner}. write begins a new one.`;
 }
 
 /** What a todo that was just started brings with it. Empty when there is nothing to tell. */
 export function startedText(started: Started): string {
   const { todo, plan, earlier, busy } = started;
-  const taken = plan
-    ? [`The plan of [${label(todo.id)}] is now yours.`, ...planSummary(plan), ...doneLines(plan), ...sourceLines(plan)]
-    : [];
-  return [
-    ...taken,
-    ...earlierLines(earlier),
-    ...(busy ? [`Still alive, and keeping its own plan for this todo: ${placeText(busy)}.`] : []),
-    ...previousLine(started),
-  ].join("\n");
+  return lines(
+    plan &&
+      lines(
+        `The plan of [${label(todo.id)}] is now yours.`,
+        ...planSummary(plan),
+        ...doneLines(plan),
+        sourceLine(plan),
+      ),
+    earlierLine(earlier),
+    busy && `Still alive, and keeping its own plan for this todo: ${placeText(busy)}.`,
+    previousLine(started),
+  );
 }
 
 export const stillOpenLine = (todo: Todo): string =>

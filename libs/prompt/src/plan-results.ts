@@ -9,13 +9,14 @@ import {
   type StepChange,
 } from "@pi-docket/plan";
 import { inline } from "./inline";
+import { lines } from "./lines";
 import { stillOpenLine } from "./plan-hand-over";
 import {
   MAX_STEP_ROWS,
   namedSteps,
   planHeadline,
   planSummary,
-  sourceLines,
+  sourceLine,
   stepDetail,
   stepNames,
   stepRow,
@@ -24,10 +25,8 @@ import {
 
 const PAGE_SIZE = 50;
 
-const SWEEP =
+const FINAL_CHECK =
   "Every step is closed. Before you report, read the request again and look at the real output. If anything was left out or narrowed, add a step.";
-
-const lines = (...parts: (string | false | undefined)[]) => parts.filter(Boolean).join("\n");
 
 const droppedLine = (dropped: Step[], advice = "") =>
   dropped.length > 0 &&
@@ -41,6 +40,9 @@ function changeRow({ before, after }: StepChange, plan: Plan): string {
   return stepRow(after, plan) + edges + was;
 }
 
+const isNewlyUnverified = ({ before, after }: StepChange) =>
+  after.unverified && (!before?.unverified || after.evidence !== before.evidence);
+
 /** What is said when a change finishes the plan. */
 interface Finishing {
   sweep?: boolean;
@@ -53,21 +55,16 @@ export function editedText(
   { sweep = true, openTodo }: Finishing = {},
 ): string {
   const changed = changes.filter(({ before, after }) => !isSame(before, after));
-  const unverified = changed.filter(
-    ({ before, after }) => after.unverified && (!before?.unverified || after.evidence !== before.evidence),
-  );
+  const unverified = changed.filter(isNewlyUnverified).map(({ after }) => after.id);
   return lines(
     planHeadline(plan),
     ...changed.slice(0, MAX_STEP_ROWS).map((change) => changeRow(change, plan)),
     changed.length > MAX_STEP_ROWS && `${changed.length - MAX_STEP_ROWS} more changed: read lists them.`,
     droppedLine(dropped, " write replaces the list: resend any that you still mean to do."),
     unverified.length > 0 &&
-      `Unverified: ${stepNames(
-        unverified.map(({ after }) => after.id),
-        plan,
-      )}. No other tool has run since entering the plan. Check the work, then send the evidence again.`,
+      `Unverified: ${stepNames(unverified, plan)}. No other tool has run since entering the plan. Check the work, then send the evidence again.`,
     nowReady.length > 0 && `Now ready: ${namedSteps(nowReady, 10, plan)}.`,
-    finishes && sweep && SWEEP,
+    finishes && sweep && FINAL_CHECK,
     finishes && openTodo && stillOpenLine(openTodo),
   );
 }
@@ -83,12 +80,7 @@ export function checklistCaveats({ oddMarkers, skipped }: Pick<Loaded, "oddMarke
 }
 
 export const loadedText = (loaded: Loaded): string =>
-  lines(
-    ...planSummary(loaded.plan),
-    ...sourceLines(loaded.plan),
-    ...checklistCaveats(loaded),
-    droppedLine(loaded.dropped),
-  );
+  lines(...planSummary(loaded.plan), sourceLine(loaded.plan), ...checklistCaveats(loaded), droppedLine(loaded.dropped));
 
 /** One page of `read`. A plan that needs several has its unfinished steps first. */
 export function pageOfPlan(plan: Plan, page = 1): { text: string; steps: Step[] } {

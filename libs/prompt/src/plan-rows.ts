@@ -58,8 +58,8 @@ export function planSummary(plan: Plan): string[] {
 }
 
 /** Where a checklist is, for a model that may not have seen it loaded, or may think that its ticks reach the file. */
-export const sourceLines = ({ source }: Plan): string[] =>
-  source ? [`Loaded from ${inline(source.path, LIMITS.path)}, which updates do not change.`] : [];
+export const sourceLine = ({ source }: Plan): string =>
+  source ? `Loaded from ${inline(source.path, LIMITS.path)}, which updates do not change.` : "";
 
 /** A checklist's notes have no limit of their own. */
 const clipped = (notes: string) => (notes.length > MAX_DETAIL ? `${[...notes].slice(0, MAX_DETAIL).join("")}…` : notes);

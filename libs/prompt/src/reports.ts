@@ -2,7 +2,6 @@ import {
   type Advice,
   adviceLine,
   type ArchiveOverview,
-  commandLine,
   label,
   listSome,
   localDay,
@@ -11,9 +10,10 @@ import {
   someLines,
   type Todo,
 } from "@pi-docket/domain";
-import { hardPruneCommand, type HardPruned, type HardPruneScope, type HealthReport } from "@pi-docket/policy";
+import type { HealthReport } from "@pi-docket/policy";
 import type { ProjectRow, ProjectsOverview } from "@pi-docket/registry";
 import { elsewhereText } from "./block";
+import { lines } from "./lines";
 import { todoLines } from "./todo-results";
 import { idAndTitle } from "./todo-rows";
 
@@ -39,7 +39,8 @@ export const otherProjectsText = ({ elsewhere }: { elsewhere?: number }, widen: 
   elsewhere ? `\n${plural(elsewhere, "project")} in other repositories: ${widen}` : "";
 
 export function renamedText({ from, to, todos, merged }: Renamed): string {
-  return `${merged ? "Merged" : "Renamed"} ${label(from)} ${merged ? "into" : "to"} ${label(to)}: ${plural(todos, "todo")}.`;
+  const deed = merged ? `Merged ${label(from)} into ${label(to)}` : `Renamed ${label(from)} to ${label(to)}`;
+  return `${deed}: ${plural(todos, "todo")}.`;
 }
 
 /** `program` is what the suggested commands start with. */
@@ -59,43 +60,18 @@ export function healthText(
   ].join("\n");
 }
 
-export function archiveText({ total, byProject, byMonth, elsewhere, reaped }: ArchiveOverview): string {
+/** `option` spells a parameter as the reader writes it. */
+export function archiveText(
+  { total, byProject, byMonth, elsewhere, reaped }: ArchiveOverview,
+  option: (name: string, value?: string) => string,
+): string {
   const counts = (table: Record<string, number>) =>
     listSome(Object.entries(table), MAX_ROWS, ([name, count]) => `${label(name) || NO_PROJECT} ${count}`);
   const head = `Archive: ${plural(total, "todo")}${reaped ? `; ${reaped} reaped so far` : ""}`;
   const projects = [counts(byProject), elsewhere > 0 && elsewhereText(elsewhere)].filter(Boolean).join("; ");
-  return total ? [head, `by project: ${projects}`, `by month: ${counts(byMonth)}`].join("\n") : head;
+  const hint = `List some with ${option("project", "…")}, ${option("text", "…")} or ${option("all")}.`;
+  return total ? lines(head, `by project: ${projects}`, `by month: ${counts(byMonth)}`, hint) : head;
 }
-
-function scopeText({ box, olderThan, project, tags }: HardPruneScope): string {
-  const age = olderThan === undefined ? "of any age" : `older than ${plural(olderThan, "day")}`;
-  const filters = [
-    ...(project === undefined ? [] : [`project ${label(project) || NO_PROJECT}`]),
-    ...tags.map((tag) => `tag ${label(tag)}`),
-  ];
-  return [`box ${box}`, age, ...filters].join(", ");
-}
-
-/** The question that the person must answer. */
-export const hardPruneQuestion = ({ scope, todos }: HardPruned): { title: string; body: string } => ({
-  title: `Destroy ${plural(todos.length, "todo")} for good?`,
-  body: [`${scopeText(scope)}. This cannot be undone.`, ...todoLines(todos)].join("\n"),
-});
-
-export function hardPrunePreviewText({ scope, todos }: HardPruned, program: string): string {
-  if (todos.length === 0) return `Nothing to destroy: ${scopeText(scope)}.`;
-  return [
-    `Nothing was destroyed. A hard prune would destroy ${plural(todos.length, "todo")} (${scopeText(scope)}):`,
-    ...todoLines(todos),
-    `To do it, the user runs: ${commandLine(program, [...hardPruneCommand(scope), "--confirm"])}`,
-  ].join("\n");
-}
-
-export const hardPrunedText = ({ todos, unclean }: HardPruned): string =>
-  [
-    `Destroyed ${plural(todos.length, "todo")}.`,
-    ...unclean.map((path) => `Could not clean ${path}: it may still hold their text.`),
-  ].join("\n");
 
 interface Checkup {
   live: number;

@@ -62,10 +62,7 @@ function inArchive(caller: Caller, { all, ...filter }: ListFilter & { all?: bool
 
 const PAGED_OR_SUMMARISED = {
   text(result: Page | ArchiveOverview, caller: Caller, filter: ListFilter) {
-    if ("todos" in result) return pageText(result, caller, filter);
-    const { option } = caller.format;
-    const hint = `\nList some with ${option("project", "…")}, ${option("text", "…")} or ${option("all")}.`;
-    return archiveText(result) + (result.total ? hint : "");
+    return "todos" in result ? pageText(result, caller, filter) : archiveText(result, caller.format.option);
   },
   json: (result: Page | ArchiveOverview) => ("todos" in result ? PAGED.json(result) : result),
 };

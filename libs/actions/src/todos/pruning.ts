@@ -11,7 +11,14 @@ import {
   reworded,
 } from "@pi-docket/domain";
 import { BOXES, type HardPruned } from "@pi-docket/policy";
-import { changedText, hardPrunedText, hardPrunePreviewText, hardPruneQuestion } from "@pi-docket/prompt";
+import {
+  changedText,
+  hardPruneDeclinedText,
+  hardPrunedText,
+  hardPrunePreviewText,
+  hardPruneQuestion,
+  NOBODY_TO_ASK,
+} from "@pi-docket/prompt";
 import * as Type from "@sinclair/typebox";
 import { type Caller, defineAction } from "../action";
 import { DryRun, FILTERS, manyJson } from "./parameters";
@@ -50,15 +57,11 @@ const archived = (todos: Todo[]): Archived => ({ ...manyJson(todos), ids: todos.
 export interface Destroyed extends HardPruned {
   total: number;
   destroyed: boolean;
-  /** Why it stopped at the preview, though it was told to go on. */
+  /** Why it stopped at the preview, though it was asked to go on. */
   stoppedBy?: "answer" | "nobody to ask";
 }
 
-const GOES_EVERYWHERE =
-  "Sync is on: they will also be destroyed on every machine that has them, your teammates' included, and the branch's history will be rewritten without them.";
-const UNTIL_NEXT_SYNC = "Their text stays on the branch, and in this store's copy of it, until the next sync.";
-
-const ifSynced = (backlog: Backlog, text: string) => (backlog.context().store.isSynced() ? `\n${text}` : "");
+const isSynced = (backlog: Backlog) => backlog.context().store.isSynced();
 
 const archivedText = ({ todos }: Archived, _: Caller, { dryRun }: { dryRun?: boolean }) =>
   changedText(dryRun ? "Would archive" : "Archived", { todos });
@@ -67,22 +70,21 @@ async function hardPrune({ backlog, host }: Caller, input: Type.Static<typeof Pr
   const { hard, confirm = host.asksUnprompted, dryRun, ageDays, ...scope } = input;
   if (ageDays !== undefined) throw new TodoError("USAGE", "A hard prune takes its age from olderThan (--older-than).");
   const preview = backlog.previewHardPrune(scope.project === ANY_PROJECT ? { ...scope, project: undefined } : scope);
-  const told = (todos: Todo[]) => (scope.project === undefined ? backlog.redacted(todos) : todos);
-  const spared = { ...preview, todos: told(preview.todos), total: preview.todos.length, destroyed: false };
+  const shown = (todos: Todo[]) => (scope.project === undefined ? backlog.redacted(todos) : todos);
+  const spared = { ...preview, todos: shown(preview.todos), total: preview.todos.length, destroyed: false };
   if (!confirm || dryRun || spared.total === 0) return spared;
   if (!host.confirm) return { ...spared, stoppedBy: "nobody to ask" };
-  const { title, body } = hardPruneQuestion(preview);
-  if (!(await host.confirm(title, body + ifSynced(backlog, GOES_EVERYWHERE))))
-    return { ...spared, stoppedBy: "answer" };
+  const { title, body } = hardPruneQuestion(preview, isSynced(backlog));
+  if (!(await host.confirm(title, body))) return { ...spared, stoppedBy: "answer" };
   const done = await backlog.whenFree(() => backlog.hardPrune(preview), host.signal);
-  return { ...done, todos: told(done.todos), total: done.todos.length, destroyed: true };
+  return { ...done, todos: shown(done.todos), total: done.todos.length, destroyed: true };
 }
 
 function destroyedText(result: Destroyed, { backlog, host, format }: Caller): string {
-  if (result.destroyed) return hardPrunedText(result) + ifSynced(backlog, UNTIL_NEXT_SYNC);
-  if (result.stoppedBy === "answer") return `${format.isForPerson ? "" : "The user said no. "}Nothing was destroyed.`;
+  if (result.destroyed) return hardPrunedText(result, isSynced(backlog));
+  if (result.stoppedBy === "answer") return hardPruneDeclinedText(format.isForPerson);
   const preview = hardPrunePreviewText(result, host.program);
-  return result.stoppedBy ? `${preview}\nIt asks a question, so it must run in the user's own terminal.` : preview;
+  return result.stoppedBy ? `${preview}\n${NOBODY_TO_ASK}` : preview;
 }
 
 export const prune = defineAction({
