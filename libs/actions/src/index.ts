@@ -14,7 +14,9 @@ export { HostedAgent, type HostedAgentOptions, type Reply } from "./hosting/host
 export { definePlanAction, PLAN_ACTIONS, type PlanCaller } from "./plan";
 export { STEP_EDITS, STEP_FIELDS, stepIds } from "./plan/steps";
 export { backgroundSync, keepSynced, syncAfterCommand, syncRemark } from "./sync/automatic";
-export { editNotes, projectNames, TODO_ACTIONS } from "./todos";
+export { TODO_ACTIONS } from "./todos";
+export { editNotes } from "./todos/changing";
+export { projectNames } from "./todos/projects";
 export { followBacklog } from "./tools/following";
 export { planTool } from "./tools/plan-tool";
 export { todoTool } from "./tools/todo-tool";

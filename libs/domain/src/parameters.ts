@@ -46,6 +46,13 @@ export const reworded = <Schema extends Type.TSchema>(parameter: Schema, about: 
   ...about,
 });
 
+/** Names which of `fields` to clear. */
+export const unsetParameter = <Field extends string>(fields: readonly Field[]) =>
+  listParameter(
+    { description: "Fields to clear", valueName: "fields" },
+    wordParameter(fields, { title: "field to unset" }),
+  );
+
 /** An object in which every parameter may be left out. */
 export function optional<Properties extends Type.TProperties>(properties: Properties) {
   const entries = Object.entries(properties).map(([name, schema]) => [name, Type.Optional(schema)]);

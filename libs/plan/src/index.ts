@@ -12,5 +12,5 @@ export { planFromWidgetState } from "./peers";
 export * from "./plan";
 export * from "./reminders";
 export * from "./session";
-export { CLEARABLE, type StepPatch, type Witness } from "./step-patch";
+export { CLEARABLE_IN_STEP, type StepPatch, type Witness } from "./step-patch";
 export * from "./ticks";

@@ -11,7 +11,7 @@ import {
 } from "@pi-docket/domain";
 import { numberOf, type Step, type StepStatus, tidy } from "./plan";
 
-export const CLEARABLE = ["blockedBy", "notes", "group", "owner", "activeForm", "metadata"] as const;
+export const CLEARABLE_IN_STEP = ["blockedBy", "notes", "group", "owner", "activeForm", "metadata"] as const;
 
 const MAX_TITLE = 2000;
 const MAX_DETAIL = 8192;
@@ -31,7 +31,7 @@ export interface StepPatch {
   activeForm?: string;
   /** Merged key by key; `null` removes a key. */
   metadata?: Record<string, unknown>;
-  unset?: (typeof CLEARABLE)[number][];
+  unset?: (typeof CLEARABLE_IN_STEP)[number][];
 }
 
 export interface Witness {

@@ -42,7 +42,7 @@ export class HostedAgent {
   private readonly plans: PlanSession;
   private readonly leaving = new AbortController();
   /** What the person should hear. It reaches them through the model, with the next result. */
-  private readonly untold: string[] = [];
+  private readonly forPerson: string[] = [];
   private readonly warned = new Set<string>();
   private agent?: Agent;
   private stopSync?: () => Promise<void>;
@@ -130,12 +130,12 @@ export class HostedAgent {
     // If the store cannot be read, the next todo call says why.
     const news = await backlog.whenFree(() => knowledge.takeNews(), signal).catch(() => undefined);
     for (const notice of backlog.notices()) this.warn(adviceLine(notice, PROGRAM));
-    return [...(news ? [news] : []), ...this.untold.splice(0).map(forTheUser)];
+    return [...(news ? [news] : []), ...this.forPerson.splice(0).map(forTheUser)];
   }
 
   /** Says it once, however often it recurs. */
   private warn(text: string): void {
-    if (!this.warned.has(text)) this.untold.push(text);
+    if (!this.warned.has(text)) this.forPerson.push(text);
     this.warned.add(text);
   }
 

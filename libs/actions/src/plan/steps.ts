@@ -1,5 +1,5 @@
-import { asText, listParameter, optional, textParameter, wordParameter } from "@pi-docket/domain";
-import { CLEARABLE, STEP_STATUSES } from "@pi-docket/plan";
+import { asText, listParameter, optional, textParameter, unsetParameter, wordParameter } from "@pi-docket/domain";
+import { CLEARABLE_IN_STEP, STEP_STATUSES } from "@pi-docket/plan";
 import * as Type from "@sinclair/typebox";
 
 export const STEPS_EXAMPLE = '[{"title":"Add a test"},{"id":"1","status":"in_progress"}]';
@@ -41,10 +41,7 @@ export const STEP_FIELDS = optional({
 export const STEP_EDITS = optional({
   addBlockedBy: stepIds("Blockers to add"),
   removeBlockedBy: stepIds("Blockers to drop"),
-  unset: listParameter(
-    { description: "Fields to clear", valueName: "fields" },
-    wordParameter(CLEARABLE, { title: "field to unset" }),
-  ),
+  unset: unsetParameter(CLEARABLE_IN_STEP),
 });
 
 export const Step = Type.Object({ id: Type.Optional(StepId), ...STEP_FIELDS, ...STEP_EDITS });

@@ -8,14 +8,16 @@ import {
   INPUT_NAMES,
   listParameter,
   optional,
+  reworded,
+  type Status,
   textParameter,
   TodoError,
-  wordParameter,
-  reworded,
+  unsetParameter,
+  type UpdateInput,
 } from "@pi-docket/domain";
 import { changedText, nothingToChangeText, undoneText } from "@pi-docket/prompt";
 import * as Type from "@sinclair/typebox";
-import { defineAction } from "../action";
+import { type Caller, defineAction } from "../action";
 import { FILTERS, Force, Ids, todosJson } from "./parameters";
 
 const Note = textParameter({
@@ -36,10 +38,7 @@ const SET_EDITS = optional({
   }),
   addBlockedBy: listParameter({ description: "Blockers to add", valueName: "ids", refers: true }),
   removeBlockedBy: listParameter({ description: "Blockers to drop", valueName: "ids", refers: true }),
-  unset: listParameter(
-    { description: "Fields to clear", valueName: "fields" },
-    wordParameter(CLEARABLE, { title: "field to unset" }),
-  ),
+  unset: unsetParameter(CLEARABLE),
 });
 
 /** Scripts find the first todo under `todo`. */
@@ -51,6 +50,12 @@ const changing = (pastTense: string) => ({
   text: (changed: Changed) => changedText(pastTense, changed),
   json: todosJson,
 });
+
+/** The use case of an action that sets a status, along with the rest of its input. */
+const settingStatus =
+  (status: Status) =>
+  ({ backlog }: Caller, { ids, ...patch }: UpdateInput & { ids: string[] }) =>
+    withFirst(backlog.updateMany(ids, { ...patch, status }));
 
 export const update = defineAction({
   name: "update",
@@ -81,7 +86,7 @@ export const start = defineAction({
   ...changing("Started"),
   claims: () => true,
   input: Type.Object({ ids: Ids, ...NOTE_AND_FORCE }),
-  run: ({ backlog }, { ids, ...patch }) => withFirst(backlog.updateMany(ids, { ...patch, status: "in_progress" })),
+  run: settingStatus("in_progress"),
 });
 
 export const stop = defineAction({
@@ -134,7 +139,7 @@ export const complete = defineAction({
   summary: "Mark todos done",
   ...changing("Completed"),
   input: Type.Object({ ids: Ids, ...optional({ evidence: FIELD_INPUTS.evidence }), ...NOTE_AND_FORCE }),
-  run: ({ backlog }, { ids, ...patch }) => withFirst(backlog.updateMany(ids, { ...patch, status: "done" })),
+  run: settingStatus("done"),
 });
 
 export const cancel = defineAction({
@@ -144,7 +149,7 @@ export const cancel = defineAction({
   summary: "Cancel todos, with their parts",
   ...changing("Cancelled"),
   input: Type.Object({ ids: Ids, ...NOTE_AND_FORCE }),
-  run: ({ backlog }, { ids, ...patch }) => withFirst(backlog.updateMany(ids, { ...patch, status: "cancelled" })),
+  run: settingStatus("cancelled"),
 });
 
 export const park = defineAction({

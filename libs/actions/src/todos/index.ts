@@ -2,15 +2,13 @@ import type { Action } from "../action";
 import { SYNC_ACTIONS } from "../sync";
 import { add } from "./adding";
 import { agents } from "./agents";
-import { cancel, complete, editNotes, next, note, park, restore, start, stop, undo, update } from "./changing";
+import { cancel, complete, next, note, park, restore, start, stop, undo, update } from "./changing";
 import { exportTodos, importTodos } from "./exchange";
-import { all, archive, finished, get, history, list, parked, ready, search } from "./listing";
+import { all, archive, finished, list, parked, ready, search } from "./listing";
 import { capProject, projects, renameProject } from "./projects";
 import { clear, prune } from "./pruning";
+import { get, history } from "./showing";
 import { config, context, doctor, getSetting, health, path, setSetting } from "./upkeep";
-
-export { editNotes };
-export { projectNames } from "./projects";
 
 /** Every action on the backlog, in the order in which help lists them. */
 export const TODO_ACTIONS = {

@@ -2,7 +2,6 @@ import type { ListFilter } from "@pi-docket/backlog";
 import {
   ANY_PROJECT,
   type ArchiveOverview,
-  dateParameter,
   flagParameter,
   fold,
   listParameter,
@@ -10,13 +9,12 @@ import {
   optional,
   type Page,
   quoted,
-  textParameter,
   TodoError,
 } from "@pi-docket/domain";
-import { archiveText, elsewhereLine, historyText, withoutClosingTags } from "@pi-docket/prompt";
+import { archiveText, elsewhereLine } from "@pi-docket/prompt";
 import * as Type from "@sinclair/typebox";
 import { type Caller, defineAction } from "../action";
-import { FILTERS, Ids, Limit, manyJson, Owner, PAGING, StatusFilter, todosJson } from "./parameters";
+import { FILTERS, limited, manyJson, Owner, PAGING, StatusFilter } from "./parameters";
 
 const LIST = { ...FILTERS, ...PAGING };
 const STATUS = optional({ status: StatusFilter });
@@ -24,10 +22,6 @@ const STATUS = optional({ status: StatusFilter });
 const OWNER = optional({ owner: Owner });
 const ALL = optional({ all: flagParameter("Every status", { short: "a" }) });
 const ARCHIVED = optional({ archived: flagParameter("Look in the archive") });
-const HISTORY_IN_DETAIL = 10;
-
-const limited = <Filter extends { limit?: number }>({ format }: Caller, filter: Filter): Filter =>
-  filter.limit ? { ...filter, limit: Math.min(filter.limit, format.maxRows) } : filter;
 
 /** The project that a person may have meant, when theirs does not exist. */
 function projectGuess({ backlog }: Caller, project: string): string | undefined {
@@ -36,19 +30,15 @@ function projectGuess({ backlog }: Caller, project: string): string | undefined 
   return nearest(project, names) ?? names.find((name) => fold(name).includes(fold(project)));
 }
 
-function pageText(page: Page, caller: Caller, { project }: ListFilter): string {
-  const guess =
-    page.total === 0 &&
-    project &&
-    project !== ANY_PROJECT &&
-    caller.format.isForPerson &&
-    projectGuess(caller, project);
+function listText(page: Page, caller: Caller, { project }: ListFilter): string {
+  const mayBeMistyped = page.total === 0 && project !== ANY_PROJECT && caller.format.isForPerson;
+  const guess = mayBeMistyped && project && projectGuess(caller, project);
   if (guess) return `No todos match. Did you mean the project ${quoted(guess)}?`;
   return caller.format.page(page, caller.backlog.reader());
 }
 
 const PAGED = {
-  text: pageText,
+  text: listText,
   json: ({ todos, total, elsewhere }: Page) => ({ ...manyJson(todos, total), ...(elsewhere > 0 && { elsewhere }) }),
 };
 
@@ -62,7 +52,7 @@ function inArchive(caller: Caller, { all, ...filter }: ListFilter & { all?: bool
 
 const PAGED_OR_SUMMARISED = {
   text(result: Page | ArchiveOverview, caller: Caller, filter: ListFilter) {
-    return "todos" in result ? pageText(result, caller, filter) : archiveText(result, caller.format.option);
+    return "todos" in result ? listText(result, caller, filter) : archiveText(result, caller.format.option);
   },
   json: (result: Page | ArchiveOverview) => ("todos" in result ? PAGED.json(result) : result),
 };
@@ -159,45 +149,4 @@ export const search = defineAction({
     return caller.backlog.search(wanted, limited(caller, filter));
   },
   ...PAGED,
-});
-
-export const get = defineAction({
-  name: "get",
-  verb: "show",
-  summary: "Show todos with their notes",
-  operands: "<id>...",
-  input: Type.Object(optional({ ids: Ids, all: flagParameter(), limit: Type.Integer() })),
-  showsNotes: true,
-  run(caller, { ids = [], all, limit = HISTORY_IN_DETAIL }) {
-    if (ids.length === 0 && !all) throw new TodoError("INVALID", "get needs id.");
-    const details = ids.map((id) => caller.backlog.detail(id));
-    const history = all ? caller.backlog.history(limited(caller, { ids, limit })) : undefined;
-    return { ...details[0], ...history, details };
-  },
-  text({ details, activity, total = 0, elsewhere = 0 }, { backlog, format }) {
-    const cards = details.map((detail) => format.detail(detail, backlog.reader())).join("\n\n");
-    if (!activity) return cards;
-    const history = withoutClosingTags(historyText({ activity, total, elsewhere }, format.widen));
-    return cards ? `${cards}\nhistory:\n${history}` : history;
-  },
-  json: ({ details }) => todosJson({ todos: details.map(({ todo }) => todo) }),
-});
-
-export const history = defineAction({
-  name: "history",
-  summary: "Show who changed what, newest first",
-  operands: "[id]...",
-  input: Type.Object({
-    global: FILTERS.global,
-    project: FILTERS.project,
-    ...optional({
-      ids: Ids,
-      limit: Limit,
-      since: dateParameter("Changes made on or after this date"),
-      before: dateParameter("Changes made before this date"),
-      by: textParameter({ description: "Changes by this agent, or by agents, user or me", valueName: "name" }),
-    }),
-  }),
-  run: (caller, filter) => caller.backlog.history(limited(caller, filter)),
-  text: (found, { format }) => historyText(found, format.widen),
 });

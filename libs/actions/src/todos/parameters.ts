@@ -13,6 +13,7 @@ import {
   wordParameter,
   reworded,
 } from "@pi-docket/domain";
+import type { Caller } from "../action";
 
 /** Models copy an id with the brackets that it is shown in. */
 const readId = (name: string, value: unknown) => asText(name, value).replace(/^\[(.*)\]$/, "$1");
@@ -74,3 +75,7 @@ export const manyJson = <Todos extends readonly Todo[]>(todos: Todos, total = to
 /** A command on one todo prints that record. */
 export const todosJson = ({ todos }: { todos: readonly Todo[] }): unknown =>
   todos.length === 1 ? todos[0] : manyJson(todos);
+
+/** The filter, asking for no more rows than its reader takes. */
+export const limited = <Filter extends { limit?: number }>({ format }: Caller, filter: Filter): Filter =>
+  filter.limit ? { ...filter, limit: Math.min(filter.limit, format.maxRows) } : filter;

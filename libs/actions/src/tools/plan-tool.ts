@@ -6,18 +6,9 @@ import type { Action } from "../action";
 import { type Arguments, isFiller, parameterNamed } from "../arguments";
 import { PLAN_ACTIONS, type PlanCaller, type PlanResult } from "../plan";
 import { Step, STEP_FIELDS } from "../plan/steps";
+import { declared, declaredProperties, toolSchema } from "./declaring";
 import { followBacklog } from "./following";
-import {
-  argumentsOf,
-  declared,
-  declaredProperties,
-  findAction,
-  MODEL_FORMAT,
-  readCall,
-  runCall,
-  type Tool,
-  toolSchema,
-} from "./tool";
+import { argumentsOf, findAction, MODEL_FORMAT, readCall, runCall, type Tool } from "./tool";
 
 const stepListIn = (given: Arguments) =>
   Object.entries(given).find(

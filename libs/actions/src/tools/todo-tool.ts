@@ -5,19 +5,9 @@ import * as Type from "@sinclair/typebox";
 import type { Action, Format } from "../action";
 import type { Arguments } from "../arguments";
 import { TODO_ACTIONS } from "../todos";
+import { declared, declaredProperties, toolSchema } from "./declaring";
 import { followBacklog } from "./following";
-import {
-  argumentsOf,
-  declared,
-  declaredProperties,
-  findAction,
-  MODEL_FORMAT,
-  readCall,
-  runCall,
-  type Tool,
-  type ToolCall,
-  toolSchema,
-} from "./tool";
+import { argumentsOf, findAction, MODEL_FORMAT, readCall, runCall, type Tool, type ToolCall } from "./tool";
 
 /** The actions that the model has. */
 const OFFERED = [

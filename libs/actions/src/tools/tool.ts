@@ -1,8 +1,8 @@
-import { isObject, type Parameter, quoted, TodoError, unwrapJson } from "@pi-docket/domain";
+import { isObject, quoted, TodoError, unwrapJson } from "@pi-docket/domain";
 import { detailText, ignoredLine, pageText, withoutClosingTags } from "@pi-docket/prompt";
-import type { TObject } from "@sinclair/typebox";
 import { type Action, type Caller, claimWarnings, type Format, perform } from "../action";
 import { type Arguments, repairArguments, spelling } from "../arguments";
+import type { ToolSchema } from "./declaring";
 
 /** A call whose arguments are repaired, and so fit the declared schema. */
 export interface ToolCall extends Arguments {
@@ -21,22 +21,13 @@ export interface ToolAnswer {
   details?: object;
 }
 
-interface JsonSchema {
-  type: string;
-  description?: string;
-  enum?: string[];
-  items?: JsonSchema;
-  properties?: Record<string, JsonSchema>;
-  required?: string[];
-}
-
 /** One of the model's tools, for any host. */
 export interface Tool {
   name: string;
   description: string;
   promptSnippet?: string;
   promptGuidelines: string[];
-  parameters: JsonSchema & { type: "object" };
+  parameters: ToolSchema;
   /** Throws what cannot be repaired, before anything is changed. */
   read(args: unknown): ToolCall;
   run(caller: Pick<Caller, "backlog" | "host">, call: ToolCall): Promise<ToolAnswer>;
@@ -53,33 +44,6 @@ export const MODEL_FORMAT: Format = {
   option: (name, value) => `${name}:${value ?? true}`,
   widen: WIDEN,
 };
-
-/**
- * A parameter as every request pays for it: its type alone. Its words are in the description and not in an `enum`, since
- * some providers make the model send every parameter, and it must be able to send a blank.
- */
-export function declared(parameter: Parameter, names?: readonly string[]): JsonSchema {
-  const type = parameter.type as string;
-  if (type === "array")
-    return { type, items: declared({ ...(parameter.items as Parameter), words: undefined }, names) };
-  if (names) return { type, properties: declaredProperties([parameter as TObject], names) };
-  return parameter.words ? { type, description: parameter.words.join("|") } : { type };
-}
-
-/** Each name as the first of `inputs` that has it defines it. */
-export function declaredProperties(inputs: readonly TObject[], names: readonly string[]): Record<string, JsonSchema> {
-  const definition = (name: string) => inputs.find(({ properties }) => properties[name])?.properties[name] as Parameter;
-  return Object.fromEntries(names.map((name) => [name, declared(definition(name))]));
-}
-
-export const toolSchema = (
-  actions: readonly { name: string }[],
-  properties: Record<string, JsonSchema>,
-): Tool["parameters"] => ({
-  type: "object",
-  properties: { action: { type: "string", enum: actions.map(({ name }) => name) }, ...properties },
-  required: ["action"],
-});
 
 export function argumentsOf(args: unknown): Arguments {
   const given = unwrapJson(args);
