@@ -4,7 +4,8 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { isObject, shortHash } from "@pi-docket/domain";
 import type { PlanProgress } from "@pi-docket/plan";
-import { AGENTS_FOLDER, isLocked, listFolder, readFile, removeFile, tryParse } from "@pi-docket/storage";
+import { AGENTS_FOLDER, isLocked, listFolder } from "@pi-docket/storage";
+import { readRecord, removeRecord } from "./record-files";
 
 export interface AgentRecord {
   /** Who its changes and claims are by, such as a pi session's id. */
@@ -43,7 +44,7 @@ function stemsIn(storeDir: string, prefix = ""): string[] {
 export function readAgents(storeDir: string, actor?: string): LiveAgent[] {
   const agents = stemsIn(storeDir, actor === undefined ? "" : prefixFor(actor)).flatMap((stem) => {
     // The record is written after the lock is taken, so looking never gets in a joining agent's way.
-    const record = tryParse(readFile(`${stem}.json`)?.bytes.toString() ?? "");
+    const record = readRecord(stem)?.content;
     if (!isRecord(record) || !isLocked(`${stem}.lock`)) return [];
     const lock = statSync(`${stem}.lock`, { throwIfNoEntry: false });
     return lock ? [{ ...record, activeAt: lock.mtimeMs }] : [];
@@ -51,12 +52,7 @@ export function readAgents(storeDir: string, actor?: string): LiveAgent[] {
   return agents.sort((a, b) => b.activeAt - a.activeAt);
 }
 
-export function removeAgent(stem: string): void {
-  removeFile(`${stem}.json`);
-  removeFile(`${stem}.lock`);
-}
-
 /** Only under the folder's lock: an agent that is joining has a file before it has the lock on it. */
 export function removeDeadAgents(storeDir: string): void {
-  for (const stem of stemsIn(storeDir)) if (!isLocked(`${stem}.lock`)) removeAgent(stem);
+  for (const stem of stemsIn(storeDir)) if (!isLocked(`${stem}.lock`)) removeRecord(stem);
 }

@@ -3,8 +3,9 @@ import { basename, join } from "node:path";
 import { contextFor } from "@pi-docket/backlog";
 import { isSame, oneLine, TodoError } from "@pi-docket/domain";
 import { takeLock, withLock, writeDurably } from "@pi-docket/storage";
-import { type AgentRecord, agentsFolder, prefixFor, readAgents, removeAgent, removeDeadAgents } from "./agent-files";
+import { type AgentRecord, agentsFolder, prefixFor, readAgents, removeDeadAgents } from "./agent-files";
 import { backlogAt } from "./presence";
+import { removeRecord } from "./record-files";
 
 export interface AgentOptions {
   /** The program, such as `pi`. The agent's name starts with it. */
@@ -101,7 +102,7 @@ export class Agent {
       if (!(error instanceof TodoError && error.code === "LOCKED")) throw error;
     } finally {
       this.unlock();
-      removeAgent(this.stem);
+      removeRecord(this.stem);
     }
   }
 }

@@ -2,16 +2,8 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { isObject, shortHash } from "@pi-docket/domain";
 import { hasWorkLeft, isPlan, movedPlan, type Plan } from "@pi-docket/plan";
-import {
-  isLocked,
-  listFolder,
-  readFile,
-  removeFile,
-  takeLock,
-  tryParse,
-  withLock,
-  writeDurably,
-} from "@pi-docket/storage";
+import { isLocked, readFile, takeLock, withLock, writeDurably } from "@pi-docket/storage";
+import { readRecord, recordNames, removeRecord } from "./record-files";
 
 /** Older untitled plans stay only in their sessions. */
 const MAX_UNTITLED = 10;
@@ -44,7 +36,7 @@ export class PlanShelf {
     if (formerRoot === undefined || formerRoot === this.root) return;
     const former = new PlanShelf(this.storeDir, formerRoot, this.session);
     former.locked(() => {
-      for (const { name, plan } of former.left(former.names()).reverse()) {
+      for (const { name, plan } of former.left(recordNames(former.dir)).reverse()) {
         this.locked(() => this.write(name, movedPlan(plan, formerRoot, this.root)));
         former.remove(name);
       }
@@ -139,23 +131,18 @@ export class PlanShelf {
 
   private remove(name: string): void {
     if (name === this.own) this.close();
-    removeFile(this.path(name));
-    removeFile(this.path(name, "lock"));
-  }
-
-  private names(): string[] {
-    return listFolder(this.dir).flatMap((file) => /^\w+(?=\.json$)/.exec(file) ?? []);
+    removeRecord(join(this.dir, name));
   }
 
   private others(): string[] {
-    return this.names().filter((name) => name !== this.own);
+    return recordNames(this.dir).filter((name) => name !== this.own);
   }
 
   /** Newest first. A file that is no plan of this version is left alone. */
   private left(names = this.others()): { name: string; plan: Plan; bytes: Buffer; modified: Date }[] {
     const found = names.flatMap((name) => {
-      const file = isLocked(this.path(name, "lock")) ? undefined : readFile(this.path(name));
-      const saved = tryParse(file?.bytes.toString() ?? "");
+      const file = isLocked(this.path(name, "lock")) ? undefined : readRecord(join(this.dir, name));
+      const saved = file?.content;
       const isOurs = isObject(saved) && saved.version === 1 && saved.root === this.root;
       return file && isOurs && isPlan(saved.plan) ? [{ name, plan: saved.plan, ...file }] : [];
     });

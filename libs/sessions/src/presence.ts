@@ -8,7 +8,7 @@ import {
 } from "@pi-docket/backlog";
 import { groupBy, holderOf, type Todo, type WorkSoFar } from "@pi-docket/domain";
 import { type LiveAgent, readAgents } from "./agent-files";
-import { distinctPlaces } from "./todo-plans";
+import { distinctPlaces, isSamePlace } from "./todo-plans";
 import { readWork, removeWork } from "./work-files";
 
 /** An agent's branch can be switched, and its project renamed, while it is idle. */
@@ -71,7 +71,7 @@ function workSoFar(dir: string, todo: Todo, owner: LiveAgent | undefined): WorkS
   const place = live ? { agent: live.name, branch: live.branch, worktree: live.worktree } : records[0]?.place;
   if (!place) return undefined;
   const others = records.flatMap((record) => (isOwners(record) ? record.earlier : [record.place, ...record.earlier]));
-  const earlier = others.filter(({ branch, worktree }) => branch !== place.branch || worktree !== place.worktree);
+  const earlier = others.filter((other) => !isSamePlace(other, place));
   const steps = records.find(({ plan }) => plan)?.plan?.steps ?? [];
   return { ...place, steps, earlier: distinctPlaces(earlier) };
 }

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { isSame, type Workplace } from "@pi-docket/domain";
 import { movedPlan, type Plan, type Started } from "@pi-docket/plan";
-import { removeFile, takeLock } from "@pi-docket/storage";
+import { takeLock } from "@pi-docket/storage";
+import { removeRecord } from "./record-files";
 import { readWork, type StoredWork, withWorkLock, type WorkRecord, workStem, writeWork } from "./work-files";
 
 const MAX_EARLIER = 3;
@@ -9,10 +10,11 @@ const MAX_EARLIER = 3;
 /** What a session finds on a todo that it has just started. */
 type Found = Pick<Started, "plan" | "earlier" | "busy">;
 
+export const isSamePlace = (a: Workplace, b: Workplace): boolean => a.branch === b.branch && a.worktree === b.worktree;
+
 /** The places, each once, the latest first. */
 export function distinctPlaces(places: readonly Workplace[]): Workplace[] {
-  const isFirst = (place: Workplace, index: number) =>
-    places.findIndex(({ branch, worktree }) => branch === place.branch && worktree === place.worktree) === index;
+  const isFirst = (place: Workplace, index: number) => places.findIndex((other) => isSamePlace(other, place)) === index;
   return places.filter(isFirst).slice(0, MAX_EARLIER);
 }
 
@@ -138,8 +140,6 @@ export class TodoPlans {
   }
 
   private remove(todoId: string, actor: string): void {
-    const stem = workStem(this.storeDir, todoId, actor);
-    removeFile(`${stem}.json`);
-    removeFile(`${stem}.lock`);
+    removeRecord(workStem(this.storeDir, todoId, actor));
   }
 }

@@ -4,16 +4,8 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { isObject, shortHash, type Workplace } from "@pi-docket/domain";
 import { isPlan, type Plan } from "@pi-docket/plan";
-import {
-  attempt,
-  createFolder,
-  isLocked,
-  listFolder,
-  readFile,
-  tryParse,
-  withLock,
-  writeDurably,
-} from "@pi-docket/storage";
+import { attempt, createFolder, isLocked, listFolder, withLock, writeDurably } from "@pi-docket/storage";
+import { readRecord, recordNames } from "./record-files";
 
 export interface WorkRecord {
   actor: string;
@@ -57,12 +49,11 @@ function isRecordOf(todoId: string, value: unknown): value is WorkRecord {
 /** Every session's work on a todo, newest first. It writes nothing, and passes over a damaged file. */
 export function readWork(storeDir: string, todoId: string): StoredWork[] {
   const folder = folderOf(storeDir, todoId);
-  const names = listFolder(folder).flatMap((file) => /^\w+(?=\.json$)/.exec(file) ?? []);
-  const records = names.flatMap((name) => {
-    const file = readFile(join(folder, `${name}.json`));
-    const record = tryParse(file?.bytes.toString() ?? "");
-    if (!file || !isRecordOf(todoId, record)) return [];
-    return [{ ...record, isInUse: isLocked(join(folder, `${name}.lock`)), modified: file.modified.getTime() }];
+  const records = recordNames(folder).flatMap((name) => {
+    const stem = join(folder, name);
+    const file = readRecord(stem);
+    if (!file || !isRecordOf(todoId, file.content)) return [];
+    return [{ ...file.content, isInUse: isLocked(`${stem}.lock`), modified: file.modified.getTime() }];
   });
   return records.sort((a, b) => b.modified - a.modified);
 }
