@@ -15,7 +15,7 @@ export type { HardPruned } from "@pi-docket/policy";
 export type { OpenPresence } from "./presence";
 
 export { filterFor, type BrowseFilter, type ListFilter, STATUS_FILTERS } from "./filter";
-export { scopeToTell } from "./scope";
+export { type Reach, scopeToTell } from "./scope";
 export { type StartUp, tidyUp } from "./start-up";
 export type { Checkup } from "./upkeep";
 export type { SaveStoreOptions, Store } from "./whole-store";

@@ -1,4 +1,5 @@
 export { PlanSession } from "./plan-session";
 export { Agent, type AgentOptions } from "./agent";
 export type { LiveAgent } from "./agent-files";
-export { type AgentAtWork, agentsAtWork, backlogAt, liveAgents, subagentsOf, withPresence } from "./presence";
+export { type AgentAtWork, agentsAtWork, agentsInScope, liveAgents, subagentsOf } from "./live-agents";
+export { backlogAt, withPresence } from "./presence";

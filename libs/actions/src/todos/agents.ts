@@ -1,6 +1,5 @@
-import { read, scopeToTell } from "@pi-docket/backlog";
 import { label, oneLine, pathText, plural } from "@pi-docket/domain";
-import { type AgentAtWork, agentsAtWork } from "@pi-docket/sessions";
+import { type AgentAtWork, agentsInScope } from "@pi-docket/sessions";
 import * as Type from "@sinclair/typebox";
 import { defineAction, type Format } from "../action";
 import { FILTERS } from "./parameters";
@@ -37,17 +36,7 @@ export const agents = defineAction({
   name: "agents",
   summary: "List the live agents, with what each holds and how far it is",
   input: Type.Object({ global: FILTERS.global }),
-  run({ backlog }, reach) {
-    const context = backlog.context();
-    const scope = read(context, (view) => scopeToTell(view, context, reach));
-    const everyone = agentsAtWork(context);
-    // A repository with no todo yet has no project that the scope could leave out, so the names are compared.
-    const here = everyone.filter(({ project }) => !scope.project || !project || project === scope.project);
-    return {
-      agents: here.map((agent) => ({ ...agent, todos: agent.todos.map((todo) => scope.redact(todo)) })),
-      elsewhere: everyone.length - here.length,
-    };
-  },
+  run: ({ backlog }, reach) => agentsInScope(backlog.context(), reach),
   text({ agents: live, elsewhere }, { format }) {
     const others = elsewhere > 0 ? [`${plural(elsewhere, "agent")} in other repositories: ${format.widen}`] : [];
     return [...live.map((agent) => agentText(agent, format)), ...others].join("\n\n") || "No agent is running.";
