@@ -59,7 +59,7 @@ export class PlanSession {
     const { dir, cwd, sessionId, agent } = options;
     this.context = contextFor(withPresence({ dir, cwd }));
     this.keeper = new PlanKeeper(this.context, { actor: sessionId, name: () => agent?.()?.name, cwd });
-    options.aside(() => this.keeper.shelf.followMove());
+    this.guarded(() => this.keeper.shelf.followMove());
   }
 
   get plan(): Plan {
@@ -76,21 +76,21 @@ export class PlanSession {
 
   /** The todo that the plan belongs to, if that is unfinished and nobody else holds it. */
   openTodo(): Todo | undefined {
-    return this.attempt(() => this.keeper.openTodoOf(this.plan));
+    return this.guarded(() => this.keeper.openTodoOf(this.plan));
   }
 
   /** Carries on from where the session stood. A plan that another session has picked up meanwhile stays with that. */
   reopen(state: BranchState): void {
-    this.show(state);
+    this.setState(state);
     this.reclaim({ inherits: false });
   }
 
   /** Moves to another branch, or starts a fork. */
   switchTo(state: BranchState): void {
     this.carries = [];
-    this.show(state);
+    this.setState(state);
     this.reclaim({ inherits: true });
-    this.options.aside(() => this.keeper.keep(this.plan));
+    this.guarded(() => this.keeper.keep(this.plan));
   }
 
   /**
@@ -98,7 +98,7 @@ export class PlanSession {
    * the plan that was left with it. Both tools call this. A host calls it when a todo may have been started otherwise.
    */
   follow(): Started | undefined {
-    return this.attempt(() => {
+    return this.guarded(() => {
       const started = this.keeper.follow(this.plan);
       if (started?.plan) {
         this.commit(started.plan, "docket", "take over");
@@ -120,14 +120,9 @@ export class PlanSession {
     this.state = { ...this.state, untried: new Set() };
   }
 
-  /** The person's change needs no evidence, and is never marked unverified. */
   edit(action: "write" | "update", patches: StepPatch[], by: By): Edited {
-    const forModel = {
-      needsEvidence: this.settings.evidence === "required",
-      sawWork: (step?: Step) => step !== undefined && !this.state.untried.has(step.id),
-    };
-    const rules: Rules = { newKey: crypto.randomUUID(), needsEvidence: false, ...(by === "model" && forModel) };
-    const edited = (action === "write" ? writeSteps : updateSteps)(this.plan, patches, rules);
+    const apply = action === "write" ? writeSteps : updateSteps;
+    const edited = apply(this.plan, patches, this.rulesFor(by));
     this.commit(edited.plan, by, action);
     return edited;
   }
@@ -158,17 +153,16 @@ export class PlanSession {
     const context = by === "model" ? { ...this.context, actor: this.options.sessionId } : this.context;
     const carried = carrySteps(context, plan, steps, { todo: this.keeper.openTodoOf(plan), title });
     this.commit(withoutSteps(plan, steps), by, "carry");
-    if (this.plan.steps.length === 0) this.options.aside(() => this.keeper.discard(plan));
+    if (this.plan.steps.length === 0) this.guarded(() => this.keeper.discard(plan));
     this.carries.unshift({ carried, before: plan, after: this.plan });
     return carried;
   }
 
   /** Puts back the steps of any carry that has been undone, and tells whether there was one. */
   takeBackUndone(): boolean {
-    const undone = this.attempt(() => this.carries.filter(({ carried }) => isUndone(this.context, carried))) ?? [];
+    const undone = this.guarded(() => this.carries.filter(({ carried }) => isUndone(this.context, carried))) ?? [];
     this.carries = this.carries.filter((carry) => !undone.includes(carry));
-    for (const carry of undone)
-      this.options.aside(() => this.commit(withStepsBack(this.plan, carry), "docket", "undo"));
+    for (const carry of undone) this.guarded(() => this.commit(withStepsBack(this.plan, carry), "docket", "undo"));
     return undone.length > 0;
   }
 
@@ -176,7 +170,7 @@ export class PlanSession {
   clear(by: By): Step[] {
     const { plan } = this;
     this.commit(NO_PLAN, by, "clear");
-    if (this.keeper.isHeld(plan.todo)) this.options.aside(() => this.keeper.discard(plan));
+    if (this.keeper.isHeld(plan.todo)) this.guarded(() => this.keeper.discard(plan));
     return unfinished(plan.steps);
   }
 
@@ -199,7 +193,7 @@ export class PlanSession {
 
   /** The plan that `resume` would take up. */
   waiting(): Plan | undefined {
-    return this.keeper.shelf.peek() ?? this.attempt(() => this.keeper.leftWithTodo());
+    return this.keeper.shelf.peek() ?? this.guarded(() => this.keeper.leftWithTodo());
   }
 
   /** A plan that was left with a todo is taken up by starting that todo. */
@@ -219,8 +213,8 @@ export class PlanSession {
     return this.plan;
   }
 
-  /** Like `aside`, for work that has a result. */
-  private attempt<Result>(work: () => Result): Result | undefined {
+  /** Runs work on the store whose failure the host reports. It then gives nothing. */
+  private guarded<Result>(work: () => Result): Result | undefined {
     let result: Result | undefined;
     this.options.aside(() => {
       result = work();
@@ -228,33 +222,45 @@ export class PlanSession {
     return result;
   }
 
+  /** The person's change needs no evidence, and is never marked unverified. */
+  private rulesFor(by: By): Rules {
+    const newKey = crypto.randomUUID();
+    if (by !== "model") return { newKey, needsEvidence: false };
+    return {
+      newKey,
+      needsEvidence: this.settings.evidence === "required",
+      sawWork: (step) => step !== undefined && !this.state.untried.has(step.id),
+    };
+  }
+
   private nameOf(path: string): string {
-    return this.attempt(() => placeOf(this.context, path).inRepository) ?? path;
+    return this.guarded(() => placeOf(this.context, path).inRepository) ?? path;
   }
 
   private reclaim(options: { inherits: boolean }): void {
-    const standing = this.attempt(() => this.keeper.reclaim(this.plan, options));
-    if (standing === "copy") this.record({ ...this.plan, todo: undefined }, "docket", "link");
-    if (standing === "handed over") this.record(NO_PLAN, "docket", "hand over");
+    const ownership = this.guarded(() => this.keeper.reclaim(this.plan, options));
+    if (ownership === "copy") this.record({ ...this.plan, todo: undefined }, "docket", "link");
+    if (ownership === "handed over") this.record(NO_PLAN, "docket", "hand over");
   }
 
-  private show(state: BranchState): void {
+  private setState(state: BranchState): void {
     this.state = state;
     this.options.onChange?.(state.plan);
-    this.options.aside(() => this.options.agent?.()?.showPlan(progressSummary(state.plan)));
+    this.guarded(() => this.options.agent?.()?.showPlan(progressSummary(state.plan)));
   }
 
-  /** Makes a changed plan the session's. */
+  /** Makes a changed plan the session's. One with no todo joins the todo that is held. */
   private commit(plan: Plan, by: By, action: string): void {
     this.record(this.keeper.withTodo(plan), by, action);
   }
 
+  /** Like `commit`, but the plan keeps the todo that it names, or none. */
   private record(plan: Plan, by: By, action: string): void {
     const replaced = this.plan;
     const { state, delta } = advance(this.state, plan, { by, action });
     if (!delta) return;
     this.options.record?.(delta);
-    this.show(state);
-    this.options.aside(() => this.keeper.keep(plan, replaced));
+    this.setState(state);
+    this.guarded(() => this.keeper.keep(plan, replaced));
   }
 }
