@@ -40,14 +40,21 @@ export default ts.config(
     rules: boundaries([]),
   },
   { files: ["{libs,apps}/*/src/**/*.test.ts"], rules: boundaries(["@pi-docket/e2e"]) },
-  { files: ["{libs/*,apps/cli,apps/mcp}/src/**/*.ts"], rules: { "no-restricted-imports": ["error", { patterns: [pi] }] } },
+  {
+    files: ["{libs/*,apps/cli,apps/mcp}/src/**/*.ts"],
+    rules: { "no-restricted-imports": ["error", { patterns: [pi] }] },
+  },
   {
     files: ["apps/pi-extension/src/**/*.ts"],
     ignores: ["**/*.test.ts"],
     rules: {
       "@typescript-eslint/no-restricted-imports": [
         "error",
-        { patterns: [{ ...pi, allowTypeImports: true, message: "pi's modules come from the host: see docket.ts." }] },
+        {
+          patterns: [
+            { ...pi, allowTypeImports: true, message: "pi's modules are handed to the bundle: see docket.ts." },
+          ],
+        },
       ],
     },
   },

@@ -31,7 +31,7 @@ export function defineTool(extension: Extension, tool: Tool, { topic, ...options
   return {
     ...definition,
     ...options,
-    ...toolRows(extension.host, tool.name),
+    ...toolRows(extension.modules, tool.name),
     outputSchema: { type: "object", additionalProperties: true },
     prepareArguments(args) {
       try {

@@ -1,6 +1,6 @@
 import type { ExtensionAPI, ExtensionContext, SessionStartEvent } from "@earendil-works/pi-coding-agent";
 import { explain, printable } from "@pi-docket/domain";
-import type { Host } from "./host";
+import type { PiModules } from "./pi-modules";
 import { Names } from "./names";
 
 type Level = "info" | "warning" | "error";
@@ -24,7 +24,7 @@ export class Extension {
 
   constructor(
     readonly pi: ExtensionAPI,
-    readonly host: Host,
+    readonly modules: PiModules,
   ) {
     this.names = new Names(pi);
     pi.on("session_start", (event, ctx) => this.start(event, ctx));

@@ -1,14 +1,15 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { keepModelInformed } from "./briefing";
 import { Extension } from "./extension";
-import type { Host } from "./host";
-import { installPlan, openPlan } from "./plan";
+import type { PiModules } from "./pi-modules";
+import { installPlan } from "./plan";
+import { openPlan } from "./plan/open-plan";
 import { installAgent } from "./session-agent";
 import { installSync } from "./sync";
 import { installBacklog } from "./todo";
 
-export function activate(pi: ExtensionAPI, host: Host): void {
-  const extension = new Extension(pi, host);
+export function activate(pi: ExtensionAPI, modules: PiModules): void {
+  const extension = new Extension(pi, modules);
   // The plan comes first, so that it is let go before the claims are: whoever takes the todo must find it free.
   const plan = openPlan(extension, () => agent());
   const agent = installAgent(extension);

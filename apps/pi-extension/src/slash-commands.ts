@@ -61,7 +61,7 @@ export function registerTodoCommand(extension: Extension, { cwd }: ExtensionCont
     async handler(line, ctx) {
       if (ctx.mode !== "tui" || line.trim()) return run(extension, ctx, line, todoVerbs(program));
       const { openPanel } = await import("./panel");
-      return openPanel(extension.host, ctx, terminalOf(ctx, program));
+      return openPanel(extension.modules, ctx, terminalOf(ctx, program));
     },
   }));
 }

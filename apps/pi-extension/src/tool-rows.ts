@@ -1,7 +1,7 @@
 import type { Theme, ThemeColor, ToolDefinition } from "@earendil-works/pi-coding-agent";
 import type { Component } from "@earendil-works/pi-tui";
 import { isObject, oneLine, plural, printable } from "@pi-docket/domain";
-import type { Host } from "./host";
+import type { PiModules } from "./pi-modules";
 
 type Renderers = Pick<ToolDefinition, "renderShell" | "renderCall" | "renderResult">;
 
@@ -42,7 +42,7 @@ const paintLine = (theme: Theme, color: ThemeColor, line: string) =>
     .join("");
 
 /** Draws a tool's calls as a heading and a line of the result. Expanded, they show every argument and the whole result. */
-export function toolRows({ tui }: Host, name: string): Renderers {
+export function toolRows({ tui }: PiModules, name: string): Renderers {
   /** A transcript is drawn whole for every frame, so the lines are kept. */
   function rows(margin: number, draw: (width: number) => string[]): Component {
     let drawn: { width: number; lines: string[] } | undefined;

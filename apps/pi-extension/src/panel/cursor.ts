@@ -7,8 +7,8 @@ export function stepOf({ keybindings, look }: Shell, data: string, pageHeight: n
   if (keybindings.matches(data, "tui.select.down")) return 1;
   if (keybindings.matches(data, "tui.select.pageUp")) return -pageHeight;
   if (keybindings.matches(data, "tui.select.pageDown")) return pageHeight;
-  if (look.host.tui.matchesKey(data, "home")) return -Infinity;
-  if (look.host.tui.matchesKey(data, "end")) return Infinity;
+  if (look.modules.tui.matchesKey(data, "home")) return -Infinity;
+  if (look.modules.tui.matchesKey(data, "end")) return Infinity;
   return undefined;
 }
 

@@ -89,7 +89,7 @@ function hintButtons(look: Look, offers: readonly Offer[], width: number): Butto
 
 /** Draws the popup in the middle of `lines`, which fade behind it. */
 function withPopup(look: Look, lines: readonly string[], popup: Popup, width: number) {
-  const { compositeTuiLine, stripTerminalSequences } = look.host.tui;
+  const { compositeTuiLine, stripTerminalSequences } = look.modules.tui;
   const boxWidth = Math.min(popup.width, width);
   const inside = popup.body(boxWidth - 4, lines.length - 2).slice(0, lines.length - 2);
   const box = [

@@ -2,13 +2,13 @@ import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { callerAt, type Terminal } from "@pi-docket/commands";
 import type { Todo } from "@pi-docket/domain";
 import { idAndTitle } from "@pi-docket/prompt";
-import type { Host } from "../host";
+import type { PiModules } from "../pi-modules";
 import { Look } from "./look";
 import { Panel } from "./panel";
 
 /** Shows the panel until the person leaves it. As an overlay, it keeps its height however tall the widgets are. */
 export async function openPanel(
-  host: Host,
+  modules: PiModules,
   { ui, sessionManager }: ExtensionContext,
   terminal: Terminal,
 ): Promise<void> {
@@ -17,7 +17,7 @@ export async function openPanel(
       new Panel({
         caller: callerAt(terminal),
         session: sessionManager.getSessionId(),
-        look: new Look(host, theme),
+        look: new Look(modules, theme),
         tui,
         keybindings,
         close,

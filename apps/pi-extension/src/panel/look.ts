@@ -3,7 +3,7 @@ import { sep } from "node:path";
 import type { Theme, ThemeColor } from "@earendil-works/pi-coding-agent";
 import type { Input } from "@earendil-works/pi-tui";
 import { oneLine, printable } from "@pi-docket/domain";
-import type { Host } from "../host";
+import type { PiModules } from "../pi-modules";
 
 const RESET = "\x1b[0m";
 const NO_BACKGROUND = "\x1b[49m";
@@ -14,7 +14,7 @@ const END_KEY = "\x1b[F";
 /** Text in the active theme, measured in terminal columns. */
 export class Look {
   constructor(
-    readonly host: Host,
+    readonly modules: PiModules,
     readonly theme: Theme,
   ) {}
 
@@ -28,7 +28,7 @@ export class Look {
   }
 
   width(text: string): number {
-    return this.host.tui.visibleWidth(text);
+    return this.modules.tui.visibleWidth(text);
   }
 
   widest(texts: readonly string[]): number {
@@ -36,7 +36,7 @@ export class Look {
   }
 
   cut(text: string, width: number): string {
-    return this.width(text) <= width ? text : this.host.tui.truncateToWidth(text, width, "…");
+    return this.width(text) <= width ? text : this.modules.tui.truncateToWidth(text, width, "…");
   }
 
   /** Exactly `width` columns. */
@@ -55,7 +55,7 @@ export class Look {
   }
 
   wrap(text: string, width: number): string[] {
-    return this.host.tui.wrapTextWithAnsi(text, width);
+    return this.modules.tui.wrapTextWithAnsi(text, width);
   }
 
   /** A line of a list: `draw` gets the columns beside the cursor's pointer. */
@@ -65,7 +65,7 @@ export class Look {
     const background = this.theme.getBgAnsi("selectedBg");
     // The system theme has none when the terminal does not report its colours.
     if (background === NO_BACKGROUND)
-      return this.theme.style(`› ${this.host.tui.stripTerminalSequences(line)}`, { inverse: true });
+      return this.theme.style(`› ${this.modules.tui.stripTerminalSequences(line)}`, { inverse: true });
     // A cut ends with a reset, which would end the background too.
     const unbroken = line.replaceAll(RESET, RESET + background);
     return this.theme.bg("selectedBg", `${this.paint("accent", "›")} ${unbroken}`);
@@ -84,7 +84,11 @@ export class Look {
   }
 
   input(value: string, prompt: string, placeholder: string): Input {
-    const input = new this.host.tui.Input({ prompt, placeholder, placeholderStyle: (text) => this.paint("dim", text) });
+    const input = new this.modules.tui.Input({
+      prompt,
+      placeholder,
+      placeholderStyle: (text) => this.paint("dim", text),
+    });
     const handle = input.handleInput.bind(input);
     // pi's Input would run pasted lines together, and draw pasted escape codes.
     input.handleInput = (data) =>

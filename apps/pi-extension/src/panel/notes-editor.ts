@@ -7,10 +7,10 @@ import { act, onCancel, onKey, type Popup, type Shell } from "./shell";
 export function notesEditor(shell: Shell, id: string): Popup {
   const { backlog, look } = shell;
   const todo = backlog.get(id);
-  const editor = new look.host.tui.Editor(shell.tui, {
+  const editor = new look.modules.tui.Editor(shell.tui, {
     // The popup has its own border. Only the editor's "↑ 3 more" is kept.
     borderColor: (line) => look.paint("dim", line.replaceAll("─", " ")),
-    selectList: look.host.agent.getSelectListTheme(),
+    selectList: look.modules.agent.getSelectListTheme(),
   });
   editor.focused = true;
   editor.disableSubmit = true;
@@ -46,13 +46,13 @@ export function notesEditor(shell: Shell, id: string): Popup {
     ],
     input(data) {
       isLeaving = false;
-      if (look.host.tui.matchesKey(data, "enter")) editor.insertTextAtCursor("\n");
+      if (look.modules.tui.matchesKey(data, "enter")) editor.insertTextAtCursor("\n");
       else editor.handleInput(data);
     },
     mouse: (event) => void editor.handleMouse(event),
     body(width, height) {
       const lines = editor.render(width);
-      const cursorLine = lines.findIndex((line) => line.includes(look.host.tui.CURSOR_MARKER));
+      const cursorLine = lines.findIndex((line) => line.includes(look.modules.tui.CURSOR_MARKER));
       return lines.slice(Math.max(0, cursorLine - height + 1));
     },
   };

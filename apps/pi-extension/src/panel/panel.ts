@@ -92,7 +92,7 @@ export class Panel implements Component, Focusable {
     this.respond(() => {
       const offer = offerFor(this.shell, this.offers(), data);
       if (offer) offer.run();
-      else if (!this.popup && this.shell.look.host.tui.matchesKey(data, "shift+tab")) this.turn(-1);
+      else if (!this.popup && this.shell.look.modules.tui.matchesKey(data, "shift+tab")) this.turn(-1);
       else (this.popup ?? this.screen).input(data);
     });
   }

@@ -32,7 +32,7 @@ export function menu(shell: Shell, title: string, choices: readonly Offer[], fir
     input(data) {
       const step = stepOf(shell, data, rows.height);
       const offer = offerFor(shell, choices, data);
-      const isSideways = look.host.tui.matchesKey(data, "left") || look.host.tui.matchesKey(data, "right");
+      const isSideways = look.modules.tui.matchesKey(data, "left") || look.modules.tui.matchesKey(data, "right");
       if (step !== undefined) cursor.step(step);
       else if (isSideways) cursor.moveTo((cursor.index + rows.total) % (rows.total * columns.length));
       else choose(offer);
@@ -46,7 +46,9 @@ export function menu(shell: Shell, title: string, choices: readonly Offer[], fir
     body(width, height) {
       const cellWidth = Math.floor(width / columns.length);
       rows.moveTo(cursor.index % rows.total);
-      return rows.visible(height).map((row) => columns.map((column) => cell(row + column * rows.total, cellWidth)).join(""));
+      return rows
+        .visible(height)
+        .map((row) => columns.map((column) => cell(row + column * rows.total, cellWidth)).join(""));
     },
   };
 }

@@ -108,7 +108,7 @@ export const onCancel = (shell: Shell, label: string, run = () => shell.back()):
 });
 
 export const offerFor = ({ look }: Shell, offers: readonly Offer[], data: string): Offer | undefined =>
-  offers.find(({ keys }) => keys.some((key) => look.host.tui.matchesKey(data, key)));
+  offers.find(({ keys }) => keys.some((key) => look.modules.tui.matchesKey(data, key)));
 
 const SHORT_NAMES: Record<string, string> = { escape: "esc", left: "←", right: "→" };
 

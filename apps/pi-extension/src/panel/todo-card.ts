@@ -107,8 +107,8 @@ export function fieldLines(look: Look, detail: Detail, now: Date, width: number)
   return [...grid.map((line) => line.trimEnd()), ...long];
 }
 
-export function markdownLines({ host }: Look, notes: string, width: number): readonly string[] {
-  return new host.tui.Markdown(printable(notes), 0, 0, host.agent.getMarkdownTheme()).render(width);
+export function markdownLines({ modules }: Look, notes: string, width: number): readonly string[] {
+  return new modules.tui.Markdown(printable(notes), 0, 0, modules.agent.getMarkdownTheme()).render(width);
 }
 
 export function historyLines(look: Look, { activity, total }: History, width: number): string[] {

@@ -11,9 +11,6 @@ import type { CurrentPlan } from "./open-plan";
 import { installReminders, PLAN_TOPIC } from "./reminders";
 import { registerShortcuts } from "./widget";
 
-export { type CurrentPlan, openPlan } from "./open-plan";
-export { PLAN_TOPIC };
-
 const isNewSession = ({ reason }: SessionStartEvent, { sessionManager }: ExtensionContext) =>
   reason !== "reload" &&
   !sessionManager

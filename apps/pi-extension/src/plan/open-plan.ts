@@ -25,7 +25,7 @@ export function openPlan(extension: Extension, agent: () => Agent | undefined): 
   function open(ctx: ExtensionContext): PlanSession {
     const sessionId = ctx.sessionManager.getSessionId();
     const aside = (work: () => void) => void extension.guarded(ctx, work);
-    const widget = createWidget(extension.host, ctx, (change) => aside(() => session?.arrange(change)));
+    const widget = createWidget(extension.modules, ctx, (change) => aside(() => session?.arrange(change)));
     function refresh(): void {
       widget.showSubagents(subagentsOf(sessionId));
       // While the model runs, it is told in a tool's result.

@@ -3,7 +3,7 @@ import { remarksOn } from "@pi-docket/commands";
 import { oneLine, plural, progressOf, progressText } from "@pi-docket/domain";
 import { type GroupRow, hasWorkLeft, outline, type Plan, type PlanProgress, type StepRow } from "@pi-docket/plan";
 import { MARKS, stepStanding, type StepStanding } from "@pi-docket/prompt";
-import type { Host } from "../host";
+import type { PiModules } from "../pi-modules";
 
 const BAR_CELLS = 10;
 const MAX_INDENT = 4;
@@ -23,7 +23,7 @@ export interface Canvas {
   /** The most lines, at least 3. */
   height: number;
   paint(color: ThemeColor, text: string): string;
-  tui: Pick<Host["tui"], "truncateToWidth" | "visibleWidth">;
+  tui: Pick<PiModules["tui"], "truncateToWidth" | "visibleWidth">;
   /** The group that was last clicked, which stays in view. */
   focus?: string;
   hint?: string;

@@ -4,7 +4,7 @@ import { isSame, printable } from "@pi-docket/domain";
 import { groupsOf, hasWorkLeft, NO_PLAN, type Plan, toggle, toggleGroups } from "@pi-docket/plan";
 import type { LiveAgent } from "@pi-docket/sessions";
 import type { Extension } from "../extension";
-import type { Host } from "../host";
+import type { PiModules } from "../pi-modules";
 import { type Subagent, type WidgetLine, widgetLines } from "./widget-lines";
 
 const KEY = "docket-plan";
@@ -30,7 +30,7 @@ class PlanWidget implements Component {
 
   constructor(
     private content: Content,
-    private readonly view: { host: Host; tui: TUI; theme: Theme; arrange: Arrange },
+    private readonly view: { modules: PiModules; tui: TUI; theme: Theme; arrange: Arrange },
   ) {}
 
   update(content: Content): void {
@@ -41,13 +41,13 @@ class PlanWidget implements Component {
   }
 
   render(width: number): string[] {
-    const { host, tui, theme } = this.view;
+    const { modules, tui, theme } = this.view;
     const height = heightFor(tui.terminal.rows);
     const size = `${width}x${height}`;
     if (this.drawn?.size !== size) {
       const { plan, subagents } = this.content;
       const hint = `${groupsOf(plan).length > 0 ? `${GROUPS_KEY} groups · ` : ""}${FOLD_KEY} fold`;
-      const canvas = { width, height, hint, focus: this.focus, tui: host.tui, paint: theme.fg.bind(theme) };
+      const canvas = { width, height, hint, focus: this.focus, tui: modules.tui, paint: theme.fg.bind(theme) };
       const lines = widgetLines(plan, canvas, subagents);
       this.drawn = { size, lines, texts: lines.map(({ text }) => text) };
     }
@@ -70,7 +70,7 @@ class PlanWidget implements Component {
 const isEmpty = ({ plan, subagents }: Content) => !hasWorkLeft(plan) && subagents.length === 0;
 
 /** Shows the session's plan and its subagents' progress above the editor, for as long as any of it is unfinished. */
-export function createWidget(host: Host, ctx: ExtensionContext, arrange: Arrange) {
+export function createWidget(modules: PiModules, ctx: ExtensionContext, arrange: Arrange) {
   let content: Content = { plan: NO_PLAN, subagents: [] };
   let widget: PlanWidget | undefined;
 
@@ -80,7 +80,11 @@ export function createWidget(host: Host, ctx: ExtensionContext, arrange: Arrange
   }
 
   function drawPlain(): void {
-    const lines = widgetLines(content.plan, { ...PLAIN, tui: host.tui, paint: (_, text) => text }, content.subagents);
+    const lines = widgetLines(
+      content.plan,
+      { ...PLAIN, tui: modules.tui, paint: (_, text) => text },
+      content.subagents,
+    );
     ctx.ui.setWidget(
       KEY,
       lines.map(({ text }) => printable(text)),
@@ -90,7 +94,7 @@ export function createWidget(host: Host, ctx: ExtensionContext, arrange: Arrange
   function draw(): void {
     if (widget) return widget.update(content);
     ctx.ui.setWidget(KEY, (tui, theme) => {
-      widget = new PlanWidget(content, { host, tui, theme, arrange });
+      widget = new PlanWidget(content, { modules, tui, theme, arrange });
       return widget;
     });
   }
