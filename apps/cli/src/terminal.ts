@@ -3,14 +3,18 @@ import type { Terminal } from "@pi-docket/commands";
 import { explain, TodoError } from "@pi-docket/domain";
 import { sleep } from "@pi-docket/storage";
 
+const STREAMS = ["stdin", "stdout", "stderr"] as const;
+
 /** Asking Node for a stream loads modules that most runs never need, so the cheap test comes first. */
-const isTerminal = (fd: 0 | 1 | 2) =>
-  fstatSync(fd).isCharacterDevice() && process[(["stdin", "stdout", "stderr"] as const)[fd]].isTTY;
+const isTerminal = (fd: 0 | 1 | 2) => fstatSync(fd).isCharacterDevice() && process[STREAMS[fd]].isTTY;
 
 /** Writes straight to a file or pipe, for the same reason. A terminal needs the stream, which knows its encoding. */
 export function print(fd: 1 | 2, text: string): void {
   if (!text) return;
-  if (isTerminal(fd)) return void (fd === 1 ? process.stdout : process.stderr).write(`${text}\n`);
+  if (isTerminal(fd)) {
+    process[STREAMS[fd]].write(`${text}\n`);
+    return;
+  }
   let rest = Buffer.from(`${text}\n`);
   while (rest.length) {
     try {
@@ -30,7 +34,8 @@ async function readInput(maxBytes = Infinity): Promise<Buffer> {
   let size = 0;
   for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
     chunks.push(chunk);
-    if ((size += chunk.length) > maxBytes) break;
+    size += chunk.length;
+    if (size > maxBytes) break;
   }
   return Buffer.concat(chunks);
 }

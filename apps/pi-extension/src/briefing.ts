@@ -27,12 +27,15 @@ export const briefing = (text: string, details: ReturnType<typeof telling>) => (
   details,
 });
 
+function detailsOf(entry: SessionEntry): unknown {
+  if (entry.type === "custom_message") return entry.details;
+  return entry.type === "message" && "details" in entry.message ? entry.message.details : undefined;
+}
+
 export function toldIn(entry: SessionEntry, topic: string): unknown[] {
-  const message = entry.type === "custom_message" ? entry : entry.type === "message" ? entry.message : undefined;
-  const details: unknown = message && "details" in message ? message.details : undefined;
-  return isObject(details) && isObject(details.docket) && details.docket[topic] !== undefined
-    ? [details.docket[topic]]
-    : [];
+  const details = detailsOf(entry);
+  const told = isObject(details) && isObject(details.docket) ? details.docket[topic] : undefined;
+  return told === undefined ? [] : [told];
 }
 
 /** The entries that the model still reads as they were written: another extension may have replaced or omitted some. */
@@ -87,5 +90,7 @@ export function keepModelInformed(extension: Extension, informants: readonly Inf
   pi.on("message_end", ({ message }) => {
     if (message.role === "custom" && message.customType === MESSAGE_TYPE) isQueued = false;
   });
-  pi.on("agent_settled", () => void (isQueued = false));
+  pi.on("agent_settled", () => {
+    isQueued = false;
+  });
 }

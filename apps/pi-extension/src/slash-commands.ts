@@ -50,8 +50,9 @@ function completions(line: string, terminal: Terminal, table: VerbTable) {
 async function run(extension: Extension, ctx: ExtensionContext, line: string, table: VerbTable): Promise<void> {
   const { code, output, messages } = await runCommand(splitLine(line), terminalOf(ctx, extension.program), table);
   const text = [output, ...messages].filter(Boolean).join("\n");
-  const isError = code !== 0 && !output;
-  if (text) extension.say(ctx, text, isError ? "error" : messages.length > 0 ? "warning" : "info");
+  if (!text) return;
+  if (code !== 0 && !output) extension.say(ctx, text, "error");
+  else extension.say(ctx, text, messages.length > 0 ? "warning" : "info");
 }
 
 export function registerTodoCommand(extension: Extension, { cwd }: ExtensionContext): void {

@@ -34,6 +34,9 @@ function subjectOf(args: Record<string, unknown>, isPending: boolean): string {
   return [...counts, ...words].join(" · ");
 }
 
+const outcomeColor = (isError: boolean): ThemeColor => (isError ? "error" : "success");
+const lineColor = (line: string): ThemeColor => (ALERT.test(line) ? "warning" : "toolOutput");
+
 /** Ids recede, so that titles stand out. */
 const paintLine = (theme: Theme, color: ThemeColor, line: string) =>
   line
@@ -53,7 +56,9 @@ export function toolRows({ tui }: PiModules, name: string): Renderers {
           drawn = { width, lines: draw(Math.max(10, width - 2 * margin)).map((line) => fit(line, width)) };
         return drawn.lines;
       },
-      invalidate: () => (drawn = undefined),
+      invalidate() {
+        drawn = undefined;
+      },
     };
   }
   const indented = (lines: string[]) => lines.map((line) => `  ${line}`);
@@ -66,7 +71,7 @@ export function toolRows({ tui }: PiModules, name: string): Renderers {
       rows(outputPad, (width) => {
         const { action = "", ...args } = given(raw);
         const heading = [
-          theme.fg(isPartial ? "dim" : isError ? "error" : "success", "●"),
+          theme.fg(isPartial ? "dim" : outcomeColor(isError), "●"),
           theme.bold(theme.fg("toolTitle", name)),
           theme.fg("accent", valueText(action)),
           expanded ? "" : theme.fg("muted", subjectOf(args, isPartial)),
@@ -80,8 +85,7 @@ export function toolRows({ tui }: PiModules, name: string): Renderers {
       rows(context.outputPad, (width) => {
         const text = content.map((part) => (part.type === "text" ? part.text : "")).join("\n");
         const lines = printable(text).replaceAll("\t", "  ").split("\n");
-        const paint = (line: string) =>
-          paintLine(theme, context.isError ? "error" : ALERT.test(line) ? "warning" : "toolOutput", line);
+        const paint = (line: string) => paintLine(theme, context.isError ? "error" : lineColor(line), line);
         if (expanded || context.isError) return wrapped(lines.map(paint), width);
         const height = LISTS.includes(given(context.args).action) ? LIST_HEIGHT : 1;
         const shown = lines.filter((line, index) => index < height || ALERT.test(line)).map(paint);

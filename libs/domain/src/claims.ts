@@ -33,7 +33,7 @@ export function actorName(actor: string, name?: string): string {
   return /^[\da-f]{8}-[\da-f-]{27}$/.test(actor) ? `session ${actor.slice(-8)}` : label(actor);
 }
 
-/** One name on two machines is two owners. */
+/** The same name on another machine is another owner, so the machine is named too. */
 const onMachine = (owner: string, { ownerMachine }: Todo) =>
   ownerMachine ? `${owner} on ${label(ownerMachine)}` : owner;
 
@@ -56,7 +56,7 @@ export const isUnclaimedWork = (todo: Todo, now: Date): boolean =>
 
 const NO_OWNER = { owner: undefined, ownerName: undefined, ownerMachine: undefined };
 
-/** `claimedAt` stays, and tells released work from work that was never claimed. */
+/** The todo without its owner. `claimedAt` stays, so that released work can be told from work that was never claimed. */
 export const released = (todo: Todo): Todo => withoutUnused({ ...todo, ...NO_OWNER });
 
 /** The claim's fields after a change that sets `status`, or none. Only its owner's change renews a claim. */

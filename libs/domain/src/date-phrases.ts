@@ -56,7 +56,7 @@ function liesInDirection(result: ParsedResult, direction: Direction, now: Date):
  * The nearest date in the direction that fits the phrase. chrono-node's own `forwardDate` has no backward twin, and
  * moves "last friday" into the future.
  */
-function nearest(words: string, direction: Direction, now: Date): ParsedResult | undefined {
+function nearestDate(words: string, direction: Direction, now: Date): ParsedResult | undefined {
   const leapDay = new Date(2028, 1, 29);
   const sample = parseWhole(words, now) ?? parseWhole(words, leapDay);
   if (!sample) return parseWhole(direction > 0 ? `in ${words}` : `${words} ago`, now);
@@ -90,7 +90,7 @@ function ambiguityOf(result: ParsedResult, direction: Direction, now: Date): str
 
 /** Reads an English phrase in lower case, such as "next friday", "jan 15" or "tomorrow 9am". */
 export function readPhrase(words: string, direction: Direction, now: Date): Reading {
-  const result = words.length <= LONGEST_PHRASE ? nearest(words, direction, now) : undefined;
+  const result = words.length <= LONGEST_PHRASE ? nearestDate(words, direction, now) : undefined;
   if (!result) return {};
   const problem = ambiguityOf(result, direction, now);
   return problem ? { problem } : { value: valueOf(result) };

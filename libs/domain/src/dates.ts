@@ -8,9 +8,9 @@ export const DAY = 24 * HOUR;
 
 /** A stored or imported time in UTC, or nothing if it is not ISO 8601. */
 export function toUtc(value: unknown): string | undefined {
-  const date =
-    typeof value === "string" ? parseISO(value.trim()) : typeof value === "number" ? new Date(value) : undefined;
-  return date && isValid(date) && /^\d{4}-/.test(date.toISOString()) ? date.toISOString() : undefined;
+  if (typeof value !== "string" && typeof value !== "number") return undefined;
+  const date = typeof value === "string" ? parseISO(value.trim()) : new Date(value);
+  return isValid(date) && /^\d{4}-/.test(date.toISOString()) ? date.toISOString() : undefined;
 }
 
 type Time = string | number;
@@ -27,16 +27,16 @@ export const daysAgo = (days: number, now: Date): string =>
 export const ageInDays = (time: string, now: Date): number => Math.floor((now.getTime() - Date.parse(time)) / DAY);
 
 const AGE_UNITS = [
-  ["y", 365 * DAY],
-  ["mo", 30 * DAY],
-  ["d", DAY],
-  ["h", HOUR],
-  ["m", MINUTE],
-] as const;
+  { name: "y", length: 365 * DAY },
+  { name: "mo", length: 30 * DAY },
+  { name: "d", length: DAY },
+  { name: "h", length: HOUR },
+  { name: "m", length: MINUTE },
+];
 
 /** An age that fits a column: `now`, `5m`, `3h`, `12d`, `4mo`, `2y`. */
 export function shortAge(time: string, now: Date): string {
   const elapsed = now.getTime() - Date.parse(time);
-  const unit = AGE_UNITS.find(([, length]) => elapsed >= length);
-  return unit ? `${Math.floor(elapsed / unit[1])}${unit[0]}` : "now";
+  const unit = AGE_UNITS.find(({ length }) => elapsed >= length);
+  return unit ? `${Math.floor(elapsed / unit.length)}${unit.name}` : "now";
 }

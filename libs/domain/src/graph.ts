@@ -96,7 +96,7 @@ export function inherited<Item extends GraphItem, Value>(
   const values = new Map<string, Value>();
   return (item) => {
     if (item.parent === undefined) return derive(item, undefined);
-    // A map, so that a loop made by hand ends the climb.
+    // A hand edit can make a loop of parents, so the climb stops at an item that it has already passed.
     const unknown = new Map<string, Item>();
     let current: Item | undefined = item;
     while (current && !values.has(current.id) && !unknown.has(current.id)) {

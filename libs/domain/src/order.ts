@@ -7,7 +7,10 @@ import { isActive, isFinished, type Priority } from "./vocabulary";
 type Compare = (a: Todo, b: Todo) => number;
 
 const RANK: Record<Priority, number> = { critical: 0, high: 1, med: 2, low: 3 };
-const byText = (a: string, b: string) => (a < b ? -1 : a > b ? 1 : 0);
+function byText(a: string, b: string): number {
+  if (a === b) return 0;
+  return a < b ? -1 : 1;
+}
 
 /** When a todo was finished. Old records that have no `closedAt` count from their last change. */
 export const closedTime = (todo: Todo): string => todo.closedAt ?? todo.updatedAt;
@@ -29,9 +32,9 @@ export const overdueFirst = rememberBetween(
   (todos, now) => {
     const overdue = new Set(todos.filter(isDated).filter((todo) => todo.status === "open" && isOverdue(todo, now)));
     if (overdue.size === 0) return todos;
-    const started = todos.findIndex(({ status }) => status !== "in_progress");
-    const others = todos.slice(started).filter((todo) => !(isDated(todo) && overdue.has(todo)));
-    return todos.slice(0, started).concat([...overdue], others);
+    const startedCount = todos.findIndex(({ status }) => status !== "in_progress");
+    const others = todos.slice(startedCount).filter((todo) => !(isDated(todo) && overdue.has(todo)));
+    return todos.slice(0, startedCount).concat([...overdue], others);
   },
 );
 

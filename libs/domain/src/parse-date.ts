@@ -24,7 +24,8 @@ function commonDay(words: string, direction: Direction, now: Date): Date | undef
 
   const [, ahead, count, unit = "", ago] = SPAN.exec(words) ?? [];
   if (count && !(ahead && ago)) {
-    const span = (ago ? -1 : ahead ? 1 : direction) * Number(count);
+    const isPast = ago !== undefined || (direction < 0 && !ahead);
+    const span = isPast ? -Number(count) : Number(count);
     if (unit.startsWith("m")) return addMonths(now, span);
     return addDays(now, unit.startsWith("w") ? span * 7 : span);
   }

@@ -21,7 +21,10 @@ export function rememberBetween<Key extends object, Value>(
     const state = stateOf(key);
     const time = now.getTime();
     const passed = state.times.filter((each) => each <= time).length;
-    if (passed !== state.passed) Object.assign(state, { passed, value: compute(key, now) });
+    if (passed !== state.passed) {
+      state.value = compute(key, now);
+      state.passed = passed;
+    }
     return state.value;
   };
 }

@@ -67,10 +67,8 @@ function checkGraph(plan: Plan, changes: StepChange[]): void {
   const graph = graphOf(plan.steps.map(named));
   const changed = changes.map(({ before, after }) => ({ before: before && named(before), after: named(after) }));
   for (const { after } of changed) assertBlockersExist(after.id, after.blockedBy ?? [], graph);
-  assertNoCycle(
-    changed.map(({ after }) => after.id),
-    graph,
-  );
+  const changedIds = changed.map(({ after }) => after.id);
+  assertNoCycle(changedIds, graph);
   for (const { before, after } of changed) {
     const known = new Set(before?.blockedBy);
     const dead = after.blockedBy?.find((id) => !known.has(id) && graph.get(id)?.status === "cancelled");
@@ -83,21 +81,20 @@ function checkGraph(plan: Plan, changes: StepChange[]): void {
 const claimsDone = ({ before, after }: StepChange) =>
   after.status === "done" && (before?.status !== "done" || before.evidence !== after.evidence);
 
+const isClosing = ({ before, after }: StepChange) => isFinished(after) && !(before && isFinished(before));
+
 function conclude(plan: Plan, changes: StepChange[], rules: Rules, dropped: Step[] = []): Edited {
   assertStepCount(plan.steps.length);
   checkGraph(plan, changes);
   if (rules.needsEvidence) {
     for (const { after } of changes.filter(claimsDone)) checkEvidence(after.evidence, after.title);
   }
-  const closed = changes.filter(({ before, after }) => isFinished(after) && !(before && isFinished(before)));
+  const closed = changes.filter(isClosing).map(({ after }) => after);
   return {
     plan,
     changes,
     dropped,
-    nowReady: becameReady(
-      closed.map(({ after }) => after),
-      graphOf(plan.steps),
-    ),
+    nowReady: becameReady(closed, graphOf(plan.steps)),
     finishes: closed.length > 0 && !hasWorkLeft(plan) && progressOf(plan.steps).done > 0,
   };
 }
@@ -105,8 +102,8 @@ function conclude(plan: Plan, changes: StepChange[], rules: Rules, dropped: Step
 /** The step that a patch changes, or nothing when it adds one. */
 function targetOf(plan: Plan, { id, title, status = "open", group }: StepPatch): Step | undefined {
   // A model that fills every field gives a new step the id 0.
-  if (id !== undefined && !(id === "0" && title && !lookupIn(plan.steps)("0")))
-    return findStep(plan, id, title && " To add a step, leave its id out.");
+  const isFillerId = id === "0" && title && !lookupIn(plan.steps)("0");
+  if (id !== undefined && !isFillerId) return findStep(plan, id, title && " To add a step, leave its id out.");
   if (status === "open") return undefined;
   // Starting or closing an unfinished step by its title is not a request for a second one.
   const line = joinLines(title ?? "");

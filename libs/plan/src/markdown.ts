@@ -14,8 +14,10 @@ const LOOKS_LIKE_AN_ITEM = /^[\s>|*+•–—-]*(?:<!--[\s*+-]*|\d+[.)]\s*)?\[[ 
 const BULLETS = /^(?:[\s>]*(?:[-*+]|\d+[.)])(?=\s)){0,100}[\s>]*/;
 const CODE_BLOCKS = ["fence", "code_block", "html_block"];
 
-const statusOf = (marker: string): ChecklistItem["status"] =>
-  /[xX✓✔✅]/.test(marker) ? "done" : marker === "/" ? "in_progress" : "open";
+function statusOf(marker: string): ChecklistItem["status"] {
+  if (/[xX✓✔✅]/.test(marker)) return "done";
+  return marker === "/" ? "in_progress" : "open";
+}
 
 /** One line without its comments. What looks like a comment in a code span stays. */
 const withoutComments = (text: string) =>

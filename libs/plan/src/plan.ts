@@ -179,8 +179,8 @@ export function sections(steps: Step[]): Section[] {
 /** At most `max` unfinished steps, in order: those in progress, then as many of the first as fit. */
 export function upcoming(steps: Step[], max: number): Step[] {
   const left = unfinished(steps);
-  const isActive = ({ status }: Step) => status === "in_progress";
-  const ranked = [...left.filter(isActive), ...left.filter((step) => !isActive(step))];
+  const isUnderWay = ({ status }: Step) => status === "in_progress";
+  const ranked = [...left.filter(isUnderWay), ...left.filter((step) => !isUnderWay(step))];
   const chosen = new Set(ranked.slice(0, max));
   return left.filter((step) => chosen.has(step));
 }

@@ -72,10 +72,12 @@ export function selectForHardPrune(
   now: Date,
 ): Todo[] {
   const cutoff = olderThan === undefined ? undefined : daysAgo(olderThan, now);
+  const isInBox = (todo: Todo) => (box === "parked" ? todo.status === "parked" : box === "archive" || isActive(todo));
+  const agedFrom = (todo: Todo) => (box === "archive" ? closedTime(todo) : todo.updatedAt);
   return todos.filter(
     (todo) =>
-      (box === "archive" || (box === "parked" ? todo.status === "parked" : isActive(todo))) &&
-      (cutoff === undefined || (box === "archive" ? closedTime(todo) : todo.updatedAt) < cutoff) &&
+      isInBox(todo) &&
+      (cutoff === undefined || agedFrom(todo) < cutoff) &&
       (project === undefined || todo.project === project) &&
       tags.every((tag) => todo.tags.includes(tag)),
   );

@@ -7,6 +7,7 @@ import {
   daysAgo,
   findCycle,
   graphOf,
+  groupBy,
   isFinished,
   parentOf,
   rootIn,
@@ -40,7 +41,10 @@ function measureNotes(todos: readonly Todo[]): HealthReport["notesBytes"] {
   for (const todo of todos) {
     const bytes = byteLength(todo.notes);
     notes.total += bytes;
-    if (bytes > notes.max) Object.assign(notes, { max: bytes, maxId: todo.id });
+    if (bytes > notes.max) {
+      notes.max = bytes;
+      notes.maxId = todo.id;
+    }
   }
   return { ...notes, avg: Math.round(notes.total / (todos.length || 1)) };
 }
@@ -63,7 +67,10 @@ function wholes(live: readonly Todo[]): readonly Todo[] {
     if (part.updatedAt > (touched.get(root) ?? root.updatedAt)) touched.set(root, part.updatedAt);
   }
   const roots = live.filter((todo) => !parentOf(todo, graph));
-  return roots.map((todo) => (touched.has(todo) ? { ...todo, updatedAt: touched.get(todo) as string } : todo));
+  return roots.map((todo) => {
+    const updatedAt = touched.get(todo);
+    return updatedAt ? { ...todo, updatedAt } : todo;
+  });
 }
 
 /** Only an edit by hand can make one. */
@@ -109,12 +116,11 @@ export function healthReport(state: HealthState, config: Config, now: Date): Hea
   };
   const oldest = { open: oldestOf(staleOpen)?.id, parked: oldestOf(staleParked)?.id, orphan: oldestOrphan?.id };
   const suggestions = findingsOf({ ...counts, oldest, rows, loop: loopAmong(unfinished) }, config, now);
-  const projectFlags = new Map<string | undefined, HealthFlag[]>();
-  for (const { project, flag } of suggestions) projectFlags.set(project, [...(projectFlags.get(project) ?? []), flag]);
+  const byProject = groupBy(suggestions, ({ project }) => (project === undefined ? [] : [project]));
   return {
     ...counts,
     projects: rows
-      .map((row) => ({ ...row, flags: projectFlags.get(row.name) ?? [] }))
+      .map((row) => ({ ...row, flags: (byProject.get(row.name) ?? []).map(({ flag }) => flag) }))
       .filter(({ flags }) => flags.length),
     flags: [...new Set(suggestions.map(({ flag }) => flag))],
     suggestions,

@@ -103,7 +103,7 @@ function jjCheckout(root: string): Checkout {
   return describe(root, join(root, ".jj"), gitDir, dirname(dirname(repo)));
 }
 
-/** A repository there keeps dotfiles, and the folders under it are not its work. */
+/** A repository in the home folder is for dotfiles, and the folders under it do not belong to it. */
 const isHomeFolder = (root: string) => existsSync(homedir()) && realpathSync(root) === realpathSync(homedir());
 
 /** The checkout that holds `cwd`. It never fails: one that is broken or unreadable has no repository. */

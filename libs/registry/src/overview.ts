@@ -74,7 +74,10 @@ export function projectsOverview({ live, archive, registry }: ProjectState): Pro
   for (const row of rows) {
     row.over = row.maxOpen !== null && row.open > row.maxOpen;
     const near = row.total === 1 ? nearest(row.name, names) : undefined;
-    if (near) Object.assign(row, { typo: true, near });
+    if (near) {
+      row.typo = true;
+      row.near = near;
+    }
   }
   return {
     rows,

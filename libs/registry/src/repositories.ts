@@ -60,7 +60,7 @@ export const newKeys = ({ keys }: Repository, registry: readonly Project[]): str
 export function withKeys(entry: Project | undefined, name: string, keys: readonly string[], now: Date): Project {
   const all = [...(entry?.repositories ?? []), ...keys];
   const folders = all.filter(isFolderKey);
-  // The first folder has up to two keys, and the others may be its clones.
+  // The oldest go, but for the first two keys: those are the original folder's, and later ones may be its clones'.
   folders.splice(2, folders.length - MAX_FOLDERS);
   const repositories = [...all.filter((key) => !isFolderKey(key)), ...folders];
   return { ...withCap(entry, name, entry?.maxOpen ?? null, now), repositories };

@@ -153,7 +153,7 @@ export class PlanShelf {
     const left = this.left();
     const copies = left.filter(({ plan }) => keys.includes(plan.key));
     const untitled = left.filter(({ plan }) => !plan.title && !keys.includes(plan.key));
-    // This session's own plan is one of those that stay.
+    // One of the untitled plans that may stay is this session's own, which is not in the list.
     for (const { name } of [...copies, ...untitled.slice(MAX_UNTITLED - 1)]) this.remove(name);
     for (const key of keys) this.superseded.add(key);
   }

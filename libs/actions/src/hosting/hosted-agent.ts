@@ -116,7 +116,7 @@ export class HostedAgent {
     const tool = this.tools.find((candidate) => candidate.name === name);
     if (!tool) throw new TodoError("INVALID", `There is no tool ${quoted(name)}. Use todo or plan.`);
     const call = tool.read(args);
-    // Not at the start, as pi does: the model would hear of the plan only after its first call had changed things.
+    // pi picks up a plan at the start. Here the model would hear of that only after its first call, so it must ask.
     const asksForPlan = name === "plan" && call.action === "read" && this.plans.revision === 0;
     const pickedUp = asksForPlan && this.guarded(() => this.plans.pickUp({ fromWidget: false }));
     this.plans.noteWork();
