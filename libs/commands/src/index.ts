@@ -1,8 +1,8 @@
 export { complete } from "./completion";
 export { splitLine } from "./grammar";
-export { planName, remarksOn } from "./plan-listing";
+export { planName, remarksOn } from "./tasks/plan-listing";
 export { callerAt, type CommandResult, runCommand } from "./run";
 export { startNotice } from "./start-notice";
-export { taskVerbs } from "./task-verbs";
+export { taskVerbs } from "./tasks";
 export { todoVerbs } from "./todo-verbs";
 export type { Terminal, Verb, VerbTable, Word } from "./verb";

@@ -1,6 +1,6 @@
 import { onCleanUp, scratch } from "@pi-docket/e2e";
 import { PlanSession } from "@pi-docket/sessions";
-import { runCommand, splitLine, taskVerbs } from ".";
+import { runCommand, splitLine, taskVerbs } from "..";
 
 function open() {
   const dir = (process.env.TODO_DIR = scratch());

@@ -38,10 +38,9 @@ export function remarksOn(step: Step, plan: Plan): string[] {
 
 /** A plan in a few words, which for an untitled one are its next step's. */
 export function planName({ title, steps, todo }: Plan): string {
-  const next = upcoming(steps, 1).map((step) => `, next ${quoted(oneLine(step.title, 40))}`);
-  const name = title
-    ? `the plan ${quoted(title)} (${progressText(steps)} done)`
-    : `a plan (${progressText(steps)} done${next.join("")})`;
+  const [next] = title ? [] : upcoming(steps, 1);
+  const state = `${progressText(steps)} done${next ? `, next ${quoted(oneLine(next.title, 40))}` : ""}`;
+  const name = title ? `the plan ${quoted(title)} (${state})` : `a plan (${state})`;
   return todo ? `${name} of ${oneLine(todo)}` : name;
 }
 
