@@ -39,6 +39,16 @@ export default ts.config(
     plugins: { "@nx": nx },
     rules: boundaries([]),
   },
+  {
+    files: ["{libs,apps}/*/src/**/*.ts"],
+    ignores: ["**/*.test.ts"],
+    rules: {
+      "no-multi-assign": "error",
+      "no-nested-ternary": "error",
+      "no-return-assign": ["error", "always"],
+      "no-sequences": ["error", { allowInParentheses: false }],
+    },
+  },
   { files: ["{libs,apps}/*/src/**/*.test.ts"], rules: boundaries(["@pi-docket/e2e"]) },
   {
     files: ["{libs/*,apps/cli,apps/mcp}/src/**/*.ts"],

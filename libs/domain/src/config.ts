@@ -205,6 +205,6 @@ export function withSetting(saved: Saved, key: string, value: unknown): Saved {
   return { version: 1, ...saved, [name]: leaf === undefined ? read : { ...section, [leaf]: read } };
 }
 
-/** A setting's value as a person would type it. */
+/** A setting's value as a person would type it. A list's words are joined by commas. */
 export const settingText = (value: unknown): string =>
-  oneLine(Array.isArray(value) ? value.join(",") : isObject(value) ? JSON.stringify(value) : String(value), 1000);
+  oneLine(isObject(value) ? JSON.stringify(value) : String(value), 1000);

@@ -29,7 +29,8 @@ function agentRows(shell: Shell, agent: AgentAtWork): Row[] {
     look.paint(PROJECT_COLOR, label(project)),
     branch && look.paint("muted", `branch ${label(branch)}`),
   ]);
-  const activity = actor === shell.session ? "this session" : age === "now" ? "active now" : `idle ${age}`;
+  const idleness = age === "now" ? "active now" : `idle ${age}`;
+  const activity = actor === shell.session ? "this session" : idleness;
   const head = (width: number) =>
     look.spread(`${look.theme.bold(label(name))}  ${place}`, look.paint("dim", activity), width);
   const held = todos.map((todo) => row(todo.id, () => `  ${markFor(look, todo.status)} ${oneLine(todo.title)}`, todo));
