@@ -2,14 +2,14 @@
 import { TodoError } from "@pi-docket/domain";
 import {
   emptyManifest,
-  isPagePath,
+  isTodoFilePath,
   MANIFEST,
   type Manifest,
   MAX_BRANCH_BYTES,
   MAX_FILE_BYTES,
-  type Page,
+  type TodoFile,
   readManifest,
-  readPage,
+  readTodoFile,
 } from "./format";
 import type { Mirror, StoredFile } from "./mirror";
 
@@ -18,7 +18,7 @@ export interface Snapshot {
   commit?: string;
   manifest: Manifest;
   /** Those that were asked for. */
-  pages: Map<string, Page>;
+  todoFiles: Map<string, TodoFile>;
 }
 
 type Listing = Map<string, StoredFile>;
@@ -38,7 +38,7 @@ export const sizesOf = (listing: Listing) => new Map([...listing].map(([path, { 
 export class BranchReader {
   private readonly listings = new Map<string, Listing>();
   private readonly texts = new Map<string, string>();
-  private readonly pages = new Map<string, Page>();
+  private readonly todoFiles = new Map<string, TodoFile>();
 
   constructor(
     private readonly mirror: Mirror,
@@ -51,7 +51,7 @@ export class BranchReader {
     const known = this.listings.get(commit);
     if (known) return known;
     const all = await this.mirror.list(commit, [MANIFEST, "todos/"]);
-    const listing = new Map([...all].filter(([path]) => path === MANIFEST || isPagePath(path)));
+    const listing = new Map([...all].filter(([path]) => path === MANIFEST || isTodoFilePath(path)));
     if (!listing.has(MANIFEST))
       throw new TodoError("SYNC", `It is not Docket's: it has no ${MANIFEST}. Name another branch with --branch.`);
     assertFits(sizesOf(listing));
@@ -59,11 +59,11 @@ export class BranchReader {
     return listing;
   }
 
-  /** The paths of the pages in either commit: all of them, or only those that differ. */
+  /** The paths of the files of todos in either commit: all of them, or only those that differ. */
   async paths(one: string | undefined, other: string | undefined, all: boolean): Promise<string[]> {
     const first = await this.list(one);
     const second = await this.list(other);
-    const paths = [...new Set([...first.keys(), ...second.keys()])].filter(isPagePath);
+    const paths = [...new Set([...first.keys(), ...second.keys()])].filter(isTodoFilePath);
     return paths.filter((path) => all || first.get(path)?.oid !== second.get(path)?.oid);
   }
 
@@ -75,15 +75,15 @@ export class BranchReader {
 
     const textOf = (path: string) => this.texts.get(listing.get(path)?.oid ?? "") ?? "";
     const manifest = commit ? readManifest(textOf(MANIFEST), this.holds) : emptyManifest(this.holds);
-    const pages = new Map<string, Page>();
+    const todoFiles = new Map<string, TodoFile>();
     for (const path of paths) {
       const key = `${path} ${listing.get(path)?.oid}`;
-      const page = this.pages.get(key) ?? readPage(textOf(path), path, this.holds);
-      this.pages.set(key, page);
-      pages.set(path, page);
+      const file = this.todoFiles.get(key) ?? readTodoFile(textOf(path), path, this.holds);
+      this.todoFiles.set(key, file);
+      todoFiles.set(path, file);
       // A session keeps answering while a large branch is read.
-      if (page.lines.size > 100) await new Promise(setImmediate);
+      if (file.lines.size > 100) await new Promise(setImmediate);
     }
-    return { commit, manifest, pages };
+    return { commit, manifest, todoFiles };
   }
 }

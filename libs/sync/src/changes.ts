@@ -19,7 +19,12 @@ export function entriesSince(view: View, now: Cursor, since: Cursor | undefined)
 }
 
 /** The todos that may differ from the base, or nothing when any may. */
-export function changedIds(view: View, now: Cursor, { cursor, owed }: Progress, route: Route): Set<string> | undefined {
+export function changedIds(
+  view: View,
+  now: Cursor,
+  { cursor, unsent }: Progress,
+  route: Route,
+): Set<string> | undefined {
   const entries = entriesSince(view, now, cursor);
   const ids = entries?.flatMap(({ changes, destroyed = [] }) => [
     ...destroyed,
@@ -27,7 +32,7 @@ export function changedIds(view: View, now: Cursor, { cursor, owed }: Progress, 
   ]);
   // A reference to a todo starts to travel when that todo enters the shared project.
   const referring = ids?.length && route.project !== undefined ? view.live.referringTo(ids) : [];
-  return ids && new Set([...owed, ...ids, ...referring.map(({ id }) => id)]);
+  return ids && new Set([...unsent, ...ids, ...referring.map(({ id }) => id)]);
 }
 
 /** The todos that an undo has taken out of the store since the cursor. */

@@ -9,7 +9,7 @@ export interface Versions {
   local?: Todo;
   /** What the branch has now. */
   remote?: Item;
-  /** What it had at the last sync, or is owed. */
+  /** What it had at the last sync, or a tombstone that is yet to be sent. */
   previous?: Item;
   /** What both sides descend from, if that is known. */
   base?: Item;
@@ -60,7 +60,8 @@ const isEquivalent = (one: Todo, other: Todo | undefined) => {
 };
 
 function merge(base: Todo | undefined, local: Todo | undefined, theirs: Todo | undefined): Decision {
-  const { todo, conflicts } = local && theirs ? mergeTodo(base, local, theirs) : { todo: local ?? theirs, conflicts: [] };
+  const { todo, conflicts } =
+    local && theirs ? mergeTodo(base, local, theirs) : { todo: local ?? theirs, conflicts: [] };
   return { local: todo, remote: todo, conflicts };
 }
 

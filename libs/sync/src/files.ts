@@ -26,10 +26,10 @@ export interface Cursor {
 export interface Progress {
   /** The commit that the store has taken in, and that the next merge starts from. */
   base?: string;
-  /** The base has the store's changes up to here, but for `owed`. */
+  /** The base has the store's changes up to here, but for `unsent`. */
   cursor?: Cursor;
   /** The todos that the base lacks, or has in an older form. */
-  owed: string[];
+  unsent: string[];
   /** The tombstones that the base lacks. */
   tombstones: Tombstone[];
   /** The todos whose line in the base was passed over. No merge may start from such a line. */
@@ -72,7 +72,7 @@ export const progressFile = (store: Store, { key }: Remote) =>
     guard: (value): value is Progress =>
       isObject(value) &&
       isObject(value.pushes) &&
-      [value.owed, value.tombstones, value.passedOver, value.spared, value.news].every(Array.isArray),
-    initial: () => ({ owed: [], tombstones: [], passedOver: [], spared: [], pushes: {}, commits: 0, news: [] }),
+      [value.unsent, value.tombstones, value.passedOver, value.spared, value.news].every(Array.isArray),
+    initial: () => ({ unsent: [], tombstones: [], passedOver: [], spared: [], pushes: {}, commits: 0, news: [] }),
     isDisposable: true,
   });

@@ -39,7 +39,7 @@ export const isTombstone = (item: Item | undefined): item is Tombstone => item !
 
 export const tombstoneOf = ({ id, createdAt }: Item): Tombstone => ({ id, createdAt, destroyed: true });
 
-export const isPagePath = (path: string): boolean => /^todos\/[0-9a-f]{2}\.jsonl$/.test(path);
+export const isTodoFilePath = (path: string): boolean => /^todos\/[0-9a-f]{2}\.jsonl$/.test(path);
 
 export function pathFor(id: string): string {
   const lowByte = process.getBuiltinModule("node:zlib").crc32(id) % 256;
@@ -78,7 +78,7 @@ export function standingOf(now: Manifest, previous: Manifest): "ahead" | "behind
 }
 
 /** One file of todos. */
-export interface Page {
+export interface TodoFile {
   lines: Map<string, { item: Item; text: string }>;
   /** The lines that are not taken in. They stay in the file as they are. */
   rejects: { text: string; number: number; reason: string }[];
@@ -106,22 +106,22 @@ function readLine(line: string, path: string, holds: Manifest["holds"]): Item | 
   return todo?.id === id ? todo : `${quoted(id)} has a field that cannot be read`;
 }
 
-export function readPage(content: string, path: string, holds: Manifest["holds"]): Page {
-  const page: Page = { lines: new Map(), rejects: [] };
+export function readTodoFile(content: string, path: string, holds: Manifest["holds"]): TodoFile {
+  const file: TodoFile = { lines: new Map(), rejects: [] };
   content.split("\n").forEach((line, index) => {
     const text = line.trim();
     if (!text) return;
     const item = readLine(text, path, holds);
-    const reject = (reason: string) => page.rejects.push({ text, number: index + 1, reason });
+    const reject = (reason: string) => file.rejects.push({ text, number: index + 1, reason });
     if (typeof item === "string") reject(item);
-    else if (page.lines.has(item.id)) reject(`${quoted(item.id)} is there twice`);
-    else page.lines.set(item.id, { item, text });
+    else if (file.lines.has(item.id)) reject(`${quoted(item.id)} is there twice`);
+    else file.lines.set(item.id, { item, text });
   });
-  return page;
+  return file;
 }
 
 /** The file with new lines for some ids. A rejected line with one of those ids goes, since it may hold destroyed text. */
-export function pageText({ lines, rejects }: Page, written: ReadonlyMap<string, string>): string {
+export function todoFileText({ lines, rejects }: TodoFile, written: ReadonlyMap<string, string>): string {
   const ids = [...new Set([...lines.keys(), ...written.keys()])].sort();
   const isReplaced = (text: string) => written.has(String(tryParse(/"id"\s*:\s*("[^"]*")/.exec(text)?.[1] ?? "")));
   const kept = rejects.map(({ text }) => text).filter((text) => !isReplaced(text));

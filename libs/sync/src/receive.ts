@@ -17,7 +17,7 @@ const MAX_NEWS = 30;
 const MORE_NEWS = "There was more: history lists each change.";
 
 /** What the branch lacks. */
-export interface Parcel {
+export interface Outgoing {
   /** The commit that it goes on top of, with the files that it changes. */
   onto: Snapshot;
   items: Item[];
@@ -72,7 +72,7 @@ function takenBackIn(store: Store): Map<string, Todo> {
 }
 
 /** One transaction. Gives nothing if the store has changed, in which case it must be compared once more. */
-async function compare(connection: Connection, tip: string | undefined): Promise<Parcel | undefined> {
+async function compare(connection: Connection, tip: string | undefined): Promise<Outgoing | undefined> {
   const { context, progress, reader, machine } = connection;
   const { store } = context;
   const { remotes } = remotesFile(store).read();
@@ -114,8 +114,8 @@ async function compare(connection: Connection, tip: string | undefined): Promise
     const next: Partial<Progress> = {
       base: tip,
       cursor,
-      owed: result.outgoing.map(({ id }) => id),
-      tombstones: result.outgoing.filter(isTombstone),
+      unsent: result.toSend.map(({ id }) => id),
+      tombstones: result.toSend.filter(isTombstone),
       passedOver: result.passedOver,
       spared: progress.spared.filter((id) => !findTodo(tx, id)),
       pushes: highest(progress.pushes, remote.manifest),
@@ -128,8 +128,8 @@ async function compare(connection: Connection, tip: string | undefined): Promise
       return { next, received };
     }
     const manifest = isOwn ? withProjects(tx, remote.manifest, route, machine) : remote.manifest;
-    const isEmpty = tip !== undefined && result.outgoing.length === 0 && isEqual(manifest, remote.manifest);
-    return { next, received, parcel: { onto: remote, items: result.outgoing, manifest, route, isEmpty } };
+    const isEmpty = tip !== undefined && result.toSend.length === 0 && isEqual(manifest, remote.manifest);
+    return { next, received, outgoing: { onto: remote, items: result.toSend, manifest, route, isEmpty } };
   }
 
   const intent = { op: OP, by: senders(previous.manifest, remote.manifest) };
@@ -137,7 +137,7 @@ async function compare(connection: Connection, tip: string | undefined): Promise
   if (!outcome) return undefined;
   Object.assign(progress, outcome.next, { receiving: undefined });
   for (const id of outcome.received) connection.received.add(id);
-  return outcome.parcel;
+  return outcome.outgoing;
 }
 
 function withNews(earlier: readonly string[], later: readonly string[]): string[] {
@@ -145,10 +145,10 @@ function withNews(earlier: readonly string[], later: readonly string[]): string[
   return news.length > MAX_NEWS ? [...news.slice(0, MAX_NEWS), MORE_NEWS] : news;
 }
 
-export async function receive(connection: Connection, tip: string | undefined): Promise<Parcel> {
+export async function receive(connection: Connection, tip: string | undefined): Promise<Outgoing> {
   for (let passes = 0; passes < 20; passes++) {
-    const parcel = await compare(connection, tip);
-    if (parcel) return parcel;
+    const outgoing = await compare(connection, tip);
+    if (outgoing) return outgoing;
   }
   throw new TodoError("SYNC", "Another program keeps rewriting the store. Try again when it has finished.");
 }

@@ -27,7 +27,7 @@ import { type Comparison, versionsOf } from "./versions";
 
 export interface Reconciled {
   /** What the branch should hold, and does not. */
-  outgoing: Item[];
+  toSend: Item[];
   /** The ids of the todos that changed here. */
   received: string[];
   /** All that are passed over now, old and new. */
@@ -38,8 +38,8 @@ export interface Reconciled {
 }
 
 function rejectsIn({ remote, previous }: Comparison): string[] {
-  return [...remote.pages].flatMap(([path, { rejects }]) => {
-    const known = new Set(previous.pages.get(path)?.rejects.map(({ text }) => text));
+  return [...remote.todoFiles].flatMap(([path, { rejects }]) => {
+    const known = new Set(previous.todoFiles.get(path)?.rejects.map(({ text }) => text));
     const fresh = rejects.filter(({ text }) => !known.has(text));
     return fresh.map(({ number, reason }) => `Line ${number} of ${path} was set aside: ${reason}.`);
   });
@@ -95,7 +95,7 @@ export function reconcile(tx: Transaction, comparison: Comparison): Reconciled {
   const { route, machine, config } = comparison;
   const { ids, get, hasMoved } = versionsOf(tx, comparison);
   const news = rejectsIn(comparison);
-  const result = { outgoing: [] as Item[], received: [] as string[], hasNewTombstone: false, news };
+  const result = { toSend: [] as Item[], received: [] as string[], hasNewTombstone: false, news };
   const passedOver = new Set(comparison.progress.passedOver);
   const setAside: string[] = [];
   const newLinks: NewLinks = new Map();
@@ -143,7 +143,7 @@ export function reconcile(tx: Transaction, comparison: Comparison): Reconciled {
     }
     if (!remote || isEqual(remote, versions.remote)) continue;
     if (isOversized(lineFor(remote, route, machine), remote)) news.push(`${oneLine(id)} is too large to be sent.`);
-    else result.outgoing.push(remote);
+    else result.toSend.push(remote);
   }
 
   for (const id of destroyed) tx.destroy(id);

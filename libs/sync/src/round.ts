@@ -45,26 +45,26 @@ async function exchange(connection: Connection, { onlyToSend, retriesRewrite }: 
   await resumeReceiving(connection);
   const isFirst = progress.base === undefined;
   // A push succeeds only if nothing has arrived, so one with something to send needs no fetch before it.
-  let parcel = isFirst || progress.sending || progress.error ? undefined : await receive(connection, progress.base);
-  if (parcel?.isEmpty && onlyToSend) return false;
-  if (!parcel || parcel.isEmpty) {
+  let outgoing = isFirst || progress.sending || progress.error ? undefined : await receive(connection, progress.base);
+  if (outgoing?.isEmpty && onlyToSend) return false;
+  if (!outgoing || outgoing.isEmpty) {
     const tip = await fetch(connection);
     if (isFirst) await announceMerge(connection, tip);
-    if (!parcel || tip !== progress.base) parcel = await receive(connection, tip);
+    if (!outgoing || tip !== progress.base) outgoing = await receive(connection, tip);
   }
 
   let mayRewrite = true;
   for (let pushes = 1; ; pushes++) {
-    const isRewriteDue = parcel.items.some(isTombstone) || Boolean(retriesRewrite && progress.historyHasDestroyed);
+    const isRewriteDue = outgoing.items.some(isTombstone) || Boolean(retriesRewrite && progress.historyHasDestroyed);
     const isRoot: boolean = mayRewrite && isRewriteDue;
-    if (parcel.isEmpty && !isRoot) return true;
-    const refusal = await send(connection, parcel, isRoot);
+    if (outgoing.isEmpty && !isRoot) return true;
+    const refusal = await send(connection, outgoing, isRoot);
     if (!refusal) return true;
 
     if (IS_RACE.test(refusal)) await pause(Math.random() * 15 * pushes);
     const tip = await fetch(connection);
-    const isRefused = tip === parcel.onto.commit && !(IS_RACE.test(refusal) && pushes < 5);
-    parcel = await receive(connection, tip);
+    const isRefused = tip === outgoing.onto.commit && !(IS_RACE.test(refusal) && pushes < 5);
+    outgoing = await receive(connection, tip);
     if (isRefused && isRoot) mayRewrite = false;
     else if (isRefused || pushes === MAX_PUSHES) throw new TodoError("SYNC", `The push was refused: ${refusal}`);
   }

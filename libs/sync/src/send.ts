@@ -1,13 +1,13 @@
 import { byteLength, groupBy, plural } from "@pi-docket/domain";
 import { assertFits, sizesOf } from "./branch";
 import type { Connection } from "./connection";
-import { isTombstone, MANIFEST, type Page, pageText, pathFor } from "./format";
-import type { Parcel } from "./receive";
+import { isTombstone, MANIFEST, type TodoFile, todoFileText, pathFor } from "./format";
+import type { Outgoing } from "./receive";
 import { lineFor } from "./route";
 
 /** From this many todos on, sending takes long enough to be announced. */
 const LARGE_COUNT = 3000;
-const NO_PAGE: Page = { lines: new Map(), rejects: [] };
+const EMPTY_FILE: TodoFile = { lines: new Map(), rejects: [] };
 
 export const HISTORY_REMAINS =
   "The remote refused a rewritten history. The destroyed todos go from every machine, but their text remains in the branch's earlier commits. Allow force pushes to the branch, and sync again.";
@@ -18,23 +18,26 @@ export const HISTORY_REMAINS =
  */
 const numberAfter = (last = 0) => Math.max(last, Date.now() * 1000) + 1 + Math.floor(Math.random() * 999);
 
-function filesOf({ onto, items, route }: Parcel, machine: string): Map<string, string> {
+function filesOf({ onto, items, route }: Outgoing, machine: string): Map<string, string> {
   const files = new Map<string, string>();
   for (const [path, group] of groupBy(items, ({ id }) => [pathFor(id)])) {
     const lines = new Map(group.map((item) => [item.id, lineFor(item, route, machine)]));
-    files.set(path, pageText(onto.pages.get(path) ?? NO_PAGE, lines));
+    files.set(path, todoFileText(onto.todoFiles.get(path) ?? EMPTY_FILE, lines));
   }
   return files;
 }
 
-/** Commits the parcel and pushes it. Returns the remote's refusal, if there is one. */
-export async function send(connection: Connection, parcel: Parcel, isRoot: boolean): Promise<string | undefined> {
+/** Commits what the branch lacks, and pushes it. Returns the remote's refusal, if there is one. */
+export async function send(connection: Connection, outgoing: Outgoing, isRoot: boolean): Promise<string | undefined> {
   const { mirror, reader, progress, machine, remote, context } = connection;
-  const { onto, items } = parcel;
+  const { onto, items } = outgoing;
   if (items.length >= LARGE_COUNT) connection.options.onProgress?.(`Sending ${plural(items.length, "todo")}…`);
   const number = numberAfter(progress.pushes[machine]);
   const pushes = { ...progress.pushes, [machine]: number };
-  const files = filesOf(parcel, machine).set(MANIFEST, `${JSON.stringify({ ...parcel.manifest, pushes }, null, 2)}\n`);
+  const files = filesOf(outgoing, machine).set(
+    MANIFEST,
+    `${JSON.stringify({ ...outgoing.manifest, pushes }, null, 2)}\n`,
+  );
   const sizes = sizesOf(await reader.list(onto.commit));
   for (const [path, text] of files) sizes.set(path, byteLength(text));
   assertFits(sizes);
@@ -46,7 +49,7 @@ export async function send(connection: Connection, parcel: Parcel, isRoot: boole
   const next = {
     base: commit,
     cursor: progress.cursor,
-    owed: [],
+    unsent: [],
     tombstones: [],
     mirrorHasDestroyed: progress.mirrorHasDestroyed || destroys,
     historyHasDestroyed: !isRoot && (progress.historyHasDestroyed || destroys),

@@ -42,18 +42,18 @@ function markShared(tx: Transaction, key: string, project?: string): void {
   tx.projects.put({ ...entry, sharedOn: key });
 }
 
-/** A branch carries one thing, and a thing travels on one branch. */
+/** A branch holds either the backlog or one project, and each of those is on one branch only. */
 function assertFree(context: Context, key: string, project: string | undefined): void {
   const registry = context.store.read((view) => view.projects.all());
   for (const remote of remotesOf(context)) {
     const shared = projectOn(remote, registry);
-    const isSameCargo =
+    const holdsTheSame =
       remote.holds === "backlog" ? project === undefined : project !== undefined && shared === project;
     const hasLostItsProject = remote.holds === "project" && shared === undefined && project !== undefined;
-    if (isSameCargo === (remote.key === key) || hasLostItsProject) continue;
-    const cargo = remote.holds === "backlog" ? "The backlog" : `The project ${quoted(shared ?? "")}`;
-    const text = `${cargo} is already kept on ${addressText(remote)}.`;
-    if (!isSameCargo) throw new TodoError("SYNC", `${text} Name another branch with --branch.`);
+    if (holdsTheSame === (remote.key === key) || hasLostItsProject) continue;
+    const subject = remote.holds === "backlog" ? "The backlog" : `The project ${quoted(shared ?? "")}`;
+    const text = `${subject} is already kept on ${addressText(remote)}.`;
+    if (!holdsTheSame) throw new TodoError("SYNC", `${text} Name another branch with --branch.`);
     throw new TodoError("SYNC", `${text} To move it, stop that first.`, [
       project === undefined ? "sync" : "share",
       "off",

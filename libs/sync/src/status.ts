@@ -22,8 +22,8 @@ export interface RemoteStatus extends Address {
   historyHasDestroyed: boolean;
 }
 
-/** What was owed at the last round, and what the journal has since. A move to the archive is no change. */
-function unsentCount(context: Context, view: View, remote: Remote, { owed, cursor }: Progress): number {
+/** What was unsent at the last round, and what the journal has since. A move to the archive is no change. */
+function unsentCount(context: Context, view: View, remote: Remote, { unsent, cursor }: Progress): number {
   const route = routeOf(remote, remotesFile(context.store).read().remotes, view.projects.all());
   const entries = entriesSince(view, cursorAt(context, view, route), cursor) ?? [];
   const ids = entries.flatMap(({ changes }) => {
@@ -31,7 +31,7 @@ function unsentCount(context: Context, view: View, remote: Remote, { owed, curso
     const left = new Map(todos.flatMap(({ key, before }) => (before ? [[key, JSON.stringify(before)]] : [])));
     return todos.filter(({ key, after }) => after && route.carries(after) && JSON.stringify(after) !== left.get(key));
   });
-  return new Set([...owed, ...ids.map(({ key }) => key)]).size;
+  return new Set([...unsent, ...ids.map(({ key }) => key)]).size;
 }
 
 export function statusOf(context: Context, remote: Remote): RemoteStatus {
@@ -61,15 +61,15 @@ export function drainNews(store: Store, { showsErrors = false, keepsNews = false
     .read()
     .remotes.flatMap((remote) => {
       const file = progressFile(store, remote);
-      const { news, error, owed } = file.read();
-      const untold = error && !error.isTold && owed.length > 0 ? error : undefined;
+      const { news, error, unsent } = file.read();
+      const untold = error && !error.isTold && unsent.length > 0 ? error : undefined;
       if (news.length === 0 && !untold) return [];
       if (!keepsNews)
         file.update((progress) =>
           Object.assign(progress, { news: [], error: untold ? { ...untold, isTold: true } : error }),
         );
       if (!untold || showsErrors) return news;
-      const count = plural(owed.length, "todo");
+      const count = plural(unsent.length, "todo");
       return [...news, `Changes to ${count} are saved here, but not sent to ${addressText(remote)}. ${untold.text}`];
     });
 }

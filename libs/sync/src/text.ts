@@ -7,11 +7,11 @@ import type { Stopped } from "./setup";
 import { knownStatus, type RemoteStatus } from "./status";
 import type { RemoteSynced, Synced, SyncStatus } from "./syncing";
 
-const cargoOf = ({ project }: RemoteStatus) => (project === undefined ? "the backlog" : quoted(project));
+const subjectOf = ({ project }: RemoteStatus) => (project === undefined ? "the backlog" : quoted(project));
 
 function syncedLine(remote: RemoteSynced): string {
   const { received, sent, unsent, error } = remote;
-  const what = `${cargoOf(remote)} with ${addressText(remote)}`;
+  const what = `${subjectOf(remote)} with ${addressText(remote)}`;
   if (error !== undefined) return `Could not sync ${what}: ${received} received, ${unsent} unsent. ${error}`;
   return `Synced ${what}: ${received + sent > 0 ? `${received} received, ${sent} sent` : "nothing new"}.`;
 }
@@ -27,7 +27,7 @@ export const syncedText = (synced: Synced): string =>
 function statusLines(remote: RemoteStatus): string[] {
   const { unsent, syncedAt, error, failedAt } = remote;
   return [
-    `Syncing ${cargoOf(remote)} with ${addressText(remote)}`,
+    `Syncing ${subjectOf(remote)} with ${addressText(remote)}`,
     `  Unsent        ${unsent > 0 ? plural(unsent, "todo") : "nothing"}`,
     `  Last success  ${syncedAt ? localTime(syncedAt) : "never"}`,
     ...(failedAt ? [`  Last error    ${localTime(failedAt)}: ${error}`] : []),
@@ -42,8 +42,8 @@ export function statusText(status: SyncStatus, program: string): string {
 export function stoppedText({ stopped, remotes }: Stopped): string {
   const unsent = stopped.unsent > 0 ? ` Changes to ${plural(stopped.unsent, "todo")} were not sent.` : "";
   return [
-    `Stopped syncing ${cargoOf(stopped)}. Every todo stays here, and ${addressText(stopped)} stays as it is.${unsent}`,
-    ...remotes.map((remote) => `Still syncing ${cargoOf(remote)} with ${addressText(remote)}.`),
+    `Stopped syncing ${subjectOf(stopped)}. Every todo stays here, and ${addressText(stopped)} stays as it is.${unsent}`,
+    ...remotes.map((remote) => `Still syncing ${subjectOf(remote)} with ${addressText(remote)}.`),
   ].join("\n");
 }
 

@@ -23,8 +23,8 @@ export interface Comparison {
   config?: Config;
 }
 
-function linesOf({ pages }: Snapshot) {
-  return new Map([...pages.values()].flatMap(({ lines }) => [...lines]));
+function linesOf({ todoFiles }: Snapshot) {
+  return new Map([...todoFiles.values()].flatMap(({ lines }) => [...lines]));
 }
 
 /** The versions of each todo that may differ between the store and the branch. */
@@ -32,7 +32,7 @@ export function versionsOf(tx: Transaction, comparison: Comparison) {
   const { changed, progress, route, machine } = comparison;
   const before = linesOf(comparison.previous);
   const now = linesOf(comparison.remote);
-  const owed = new Map(progress.tombstones.map((tombstone) => [tombstone.id, tombstone]));
+  const unsentTombstones = new Map(progress.tombstones.map((tombstone) => [tombstone.id, tombstone]));
   const passedOver = new Set(progress.passedOver);
   const spared = new Set(progress.spared);
   const destroyed = tx.destroyedIds();
@@ -46,7 +46,7 @@ export function versionsOf(tx: Transaction, comparison: Comparison) {
 
   function get(id: string): Versions {
     const remote = fromBranch(now.get(id)?.item, route, machine);
-    const previous = owed.get(id) ?? fromBranch(before.get(id)?.item, route, machine);
+    const previous = unsentTombstones.get(id) ?? fromBranch(before.get(id)?.item, route, machine);
     const ancestor = hasMoved(id) ? { ahead: previous, behind: remote, apart: undefined }[standing] : previous;
     const wasPassedOver = passedOver.has(id);
     const base = wasPassedOver || isRestored ? undefined : (comparison.takenBack.get(id) ?? ancestor);
@@ -54,5 +54,5 @@ export function versionsOf(tx: Transaction, comparison: Comparison) {
     const isDestroyed = !local && destroyed.has(id) && !spared.has(id);
     return { local, remote, previous, base, wasPassedOver, isDestroyed };
   }
-  return { ids: new Set([...here, ...onBranch, ...owed.keys()]), get, hasMoved };
+  return { ids: new Set([...here, ...onBranch, ...unsentTombstones.keys()]), get, hasMoved };
 }

@@ -54,7 +54,7 @@ test("a command that changes something syncs in the background, and offline says
   for (const title of ["Second", "Third"]) {
     await until(() => processesWith(server.url).length === 0);
     told.push((await docket("add", title)).stderr);
-    await until(() => JSON.parse(readFileSync(progress, "utf8")).owed.length === told.length + 1);
+    await until(() => JSON.parse(readFileSync(progress, "utf8")).unsent.length === told.length + 1);
   }
   expect(told).toEqual([expect.stringContaining("saved here, but not sent"), ""]);
   expect((await docket("sync", "status")).stdout).toMatch(
