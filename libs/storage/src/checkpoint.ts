@@ -1,6 +1,7 @@
 // What follows a commit: the checkpoint, the backups, and the end of a hard prune.
+import { hashText } from "@pi-docket/domain";
 import { type CollectionName, NAMES } from "./collections";
-import { ifPossible, readFile } from "./files";
+import { ifPossible, readFile, stampOf } from "./files";
 import type { Folder } from "./folder";
 import type { Checkpoint, Entry, LastWrite } from "./journal-lines";
 import { type Destroyed, scrubSideFiles } from "./repair/scrub";
@@ -38,6 +39,7 @@ export function advance(checkpoint: Checkpoint, entries: readonly Entry[], writt
     reaped: entries.reduce((sum, { reaped = 0 }) => sum + reaped, checkpoint.reaped),
     files,
     kept: checkpoint.kept,
+    epoch: checkpoint.epoch,
     hasOverwritten: written.hasOverwritten || undefined,
   };
 }
@@ -69,11 +71,22 @@ function bytesIfUnchanged(path: string, { stamp }: LastWrite): Buffer | undefine
   return file?.stamp === stamp ? file.bytes : undefined;
 }
 
+const backupsHash = ({ documents }: Folder) =>
+  hashText([documents.live, documents.archive].map(({ backupPath }) => stampOf(backupPath)).join());
+
+/** See `Store.epoch`. */
+export function epochAt(folder: Folder, { epoch }: Checkpoint): number {
+  const backups = backupsHash(folder);
+  return epoch?.backups === backups ? epoch.value : backups;
+}
+
 const changedSinceBackup = ({ files }: Checkpoint) =>
   NAMES.filter((name) => files[name] && files[name].seq > files[name].backup);
 
 function trimJournal(folder: Folder, checkpoint: Checkpoint, contents: Contents): void {
-  const backedUp = backUp(folder, checkpoint, changedSinceBackup(checkpoint), contents);
+  const value = epochAt(folder, checkpoint);
+  const renewed = backUp(folder, checkpoint, changedSinceBackup(checkpoint), contents);
+  const backedUp = { ...renewed, epoch: { backups: backupsHash(folder), value } };
   folder.saveDestroyedIds();
   if (changedSinceBackup(backedUp).length === 0) folder.journal.trim(backedUp);
   else folder.journal.appendCheckpoint(backedUp);

@@ -46,6 +46,8 @@ export interface Checkpoint {
   files: Partial<Record<CollectionName, LastWrite>>;
   /** The bytes of entries that the journal kept when it was last rewritten. */
   kept?: number;
+  /** While the backups have this hash, the store's epoch is still `value`: they were renewed with nothing untold. */
+  epoch?: { backups: number; value: number };
   /** Another program's version of a file waits in a side file, to be merged. */
   hasOverwritten?: boolean;
 }

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { Advice, Config } from "@pi-docket/domain";
+import { epochAt } from "./checkpoint";
 import type { ConfigFile, ConfigState } from "./config-file";
 import { stampOf } from "./files";
 import { Folder } from "./folder";
@@ -154,11 +155,10 @@ export class Store {
 
   /**
    * A value that changes whenever the journal stops telling all that has happened to the todos: when another
-   * program's write is taken in, at a hard prune, and when old entries are dropped. Each of those renews a backup.
+   * program's write is taken in, and at a hard prune. Both renew a backup. A trim does too, but keeps the epoch.
    */
-  epoch(): string {
-    const { live, archive } = this.folder.documents;
-    return [live, archive].map(({ backupPath }) => stampOf(backupPath)).join();
+  epoch(): number {
+    return epochAt(this.folder, this.folder.journal.checkpoint);
   }
 
   /** Whether a remote has been named. It costs one `stat`. */

@@ -1,7 +1,7 @@
 // What has changed in the store since a sync. The journal tells, so that the cost follows the change.
 import type { Context } from "@pi-docket/backlog";
 import type { Entry, View } from "@pi-docket/storage";
-import type { Cursor, Progress } from "./files";
+import type { Cursor, Progress, Remote } from "./files";
 import type { Route } from "./route";
 
 /** Sharing a project, or ending that, changes which todos travel though no todo has changed. */
@@ -39,6 +39,16 @@ export function changedIds(
 export function undoneIds(view: View, cursor: Cursor | undefined): Set<string> {
   const undos = [...view.entriesAfter(cursor?.seq ?? 0)].filter(({ undoes }) => undoes !== undefined);
   return new Set(undos.flatMap(({ changes }) => changes.filter(({ after }) => !after).map(({ key }) => key)));
+}
+
+/** The ids that hard prunes have destroyed while the remote was in use. */
+export function destroyedFor(view: View, { destroyedBefore = [] }: Remote, cursor: Cursor | undefined): Set<string> {
+  const ids = new Set(view.destroyedIds());
+  if (destroyedBefore.length === 0) return ids;
+  for (const id of destroyedBefore) ids.delete(id);
+  // One of those may have arrived from the branch, and been destroyed again.
+  for (const { destroyed = [] } of view.entriesAfter(cursor?.seq ?? view.seq)) for (const id of destroyed) ids.add(id);
+  return ids;
 }
 
 /** Whether the store was put back from a copy: it lacks the cursor's transaction, or has made that number since. */

@@ -41,6 +41,39 @@ test("of two starts of one todo, on a store and its copy, one is refused", async
   expect(results.map(({ reason }) => reason?.code).sort()).toEqual(["CLAIMED", undefined]);
 });
 
+test("a copy of a store does not take over its claims", async () => {
+  const { x, id } = await pair();
+  await x.as("ann").claim(id);
+  const copy = machine({ dir: scratch() });
+  cpSync(x.dir, copy.dir, { recursive: true });
+  await copy.sync();
+  expect((await x.sync()).news).toEqual([]);
+  expect([x, copy].map((one) => one.get(id).ownerMachine !== undefined)).toEqual([false, true]);
+});
+
+test("an owner that is written by hand over another machine's claim is this machine's", async () => {
+  const { x, y, id } = await pair();
+  await y.as("bob").claim(id);
+  await x.sync();
+  x.editByHand(({ todos }) => (todos[0].owner = "ann"));
+  await syncAll(x, y);
+  expect([x, y].map((one) => one.get(id).ownerMachine !== undefined)).toEqual([false, true]);
+});
+
+test.each([-7, 7])("a claim from a clock that is %i hours off holds for two hours", async (hours) => {
+  const { x, y, id, remote } = await pair({ skew: hours * HOUR });
+  const { result } = await y.as("bob").claim(id);
+  const tip = tipOf(remote);
+  await x.sync();
+  pass(1.9 * HOUR);
+  expect([(await x.claimNext()).result, tipOf(remote)]).toEqual([undefined, tip]);
+  x.note(id, "Nobody else's change renews it");
+  await syncAll(x, y);
+  expect(y.get(id).claimedAt).toBe(result.claimedAt);
+  pass(0.2 * HOUR);
+  expect((await x.claimNext()).result).toMatchObject({ id, owner: "user" });
+});
+
 test("out of reach the claim is made here, and its loser is told at the next sync", async () => {
   const { x, y, id, remote } = await pair();
   await x.as("ann").claimNext();

@@ -70,7 +70,8 @@ async function claimAndSend<Result>(
     if (lost && claim.isRepeatable) continue;
     if (lost) throw lostError(lost.todo, lost.id);
     const failed = carriers.find((remote) => errorOf(remote) || options.signal.aborted);
-    const cause = failed && `Could not sync with ${addressText(failed)}. ${errorOf(failed) ?? "It took too long."}`;
+    const stopped = signal?.aborted ? "The wait was stopped." : "It took too long.";
+    const cause = failed && `Could not sync with ${addressText(failed)}. ${errorOf(failed) ?? stopped}`;
     return { result, unconfirmed: cause && unconfirmed(cause) };
   }
 }

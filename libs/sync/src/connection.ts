@@ -5,7 +5,7 @@ import { BranchReader } from "./branch";
 import { type Progress, progressFile, type Remote, syncPath } from "./files";
 import type { GitOptions } from "./git";
 import { machineName } from "./machine";
-import { Mirror } from "./mirror";
+import { Mirror, MirrorError } from "./mirror";
 
 export interface SyncOptions extends GitOptions {
   /** Told of each stage of a first or large sync. */
@@ -47,12 +47,25 @@ export class Connection {
     this.save({ ...gone, commits: 0, mirrorHasDestroyed: false });
     this.mirror.remove();
   }
+
+  /** Runs `work` on the open mirror, and once more on a new one if that cannot be used. */
+  async withMirror<Result>(work: () => Promise<Result>): Promise<Result> {
+    try {
+      await this.mirror.open();
+      return await work();
+    } catch (error) {
+      if (!(error instanceof MirrorError)) throw error;
+      this.forgetBranch();
+      await this.mirror.open();
+      return work();
+    }
+  }
 }
 
 /** How often a waiter tries the sync lock. */
 export const POLL_MS = 20;
 
-export const trySyncLock = (store: Store) => takeLock(syncPath(store, "lock"));
+export const trySyncLock = (store: Store): (() => void) | undefined => takeLock(syncPath(store, "lock"));
 
 /** One process at a time syncs a store. The store's own lock is never held while git runs. */
 export async function withSyncLock<Result>(

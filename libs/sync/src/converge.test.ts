@@ -58,8 +58,8 @@ async function play(sequence) {
   return { remote, machines, seen, ...facts };
 }
 
-/** A claim names its machine everywhere but there. */
-const comparable = (one) => one.todos().map(({ ownerMachine, ...todo }) => todo);
+/** A claim names its machine everywhere but there, and each machine times it by its own clock. */
+const comparable = (one) => one.todos().map(({ ownerMachine, claimedAt, ...todo }) => todo);
 
 test("three machines with skewed clocks converge, and lose and double nothing", async () => {
   const met = { notes: 0, destroyed: 0, conflicts: 0 };

@@ -1,9 +1,10 @@
 // What becomes of one id, given what each side has. It is pure.
 import { isDeepStrictEqual as isEqual } from "node:util";
-import { FIELD_NAMES, fieldOf, type Todo, withReferences } from "@pi-docket/domain";
+import type { Todo } from "@pi-docket/domain";
 import { isTombstone, type Item, tombstoneOf } from "./format";
 import { type Conflict, mergeTodo } from "./merge";
 import type { Route } from "./route";
+import { hashOf, type Imported, type IsInside, teamForm, withPrivateParts } from "./team-form";
 
 export interface Versions {
   local?: Todo;
@@ -13,6 +14,8 @@ export interface Versions {
   previous?: Item;
   /** What both sides descend from, if that is known. */
   base?: Item;
+  /** The hash of the todo as it was first sent to a team. */
+  firstHash?: string;
   /** Whether the branch's line was passed over before. */
   wasPassedOver: boolean;
   /** Whether a hard prune here has destroyed it. */
@@ -29,7 +32,18 @@ export interface Decision {
   isPassedOver?: boolean;
 }
 
-type Imported = Todo & { origin?: unknown };
+export interface Circumstances {
+  route: Route;
+  /** The names that the branch still has for shared projects that were renamed here. */
+  renamedFrom: ReadonlySet<string>;
+}
+
+interface Sides {
+  base?: Todo;
+  local?: Todo;
+  theirs?: Todo;
+  firstHash?: string;
+}
 
 function isSameTodo(local: Imported, theirs: Imported): boolean {
   if (local.origin && theirs.origin) return isEqual(local.origin, theirs.origin);
@@ -44,19 +58,9 @@ export function isClash({ local, remote, previous, wasPassedOver }: Versions): b
   return isTombstone(theirs) ? wasPassedOver || theirs.createdAt !== local.createdAt : !isSameTodo(local, theirs);
 }
 
-/** `merged`, with the references that `own` has to todos outside. */
-function withOutside(merged: Todo, own: Todo | undefined, isInside: (id: string) => boolean): Todo {
-  const outside = own && withReferences(own, (id) => (isInside(id) ? undefined : id));
-  const restored = FIELD_NAMES.filter((name) => fieldOf(name).refers && outside?.[name]).map((name) => {
-    const value = outside?.[name];
-    return [name, Array.isArray(value) ? [...(merged[name] ?? []), ...value] : (merged[name] ?? value)];
-  });
-  return { ...merged, ...Object.fromEntries(restored) };
-}
-
-const isEquivalent = (one: Todo, other: Todo | undefined) => {
+const isEquivalent = (one: Todo, other: Todo) => {
   const sorted = (todo: Todo) => ({ ...todo, blockedBy: todo.blockedBy?.toSorted() });
-  return other !== undefined && isEqual(sorted(one), sorted(other));
+  return isEqual(sorted(one), sorted(other));
 };
 
 function merge(base: Todo | undefined, local: Todo | undefined, theirs: Todo | undefined): Decision {
@@ -65,20 +69,24 @@ function merge(base: Todo | undefined, local: Todo | undefined, theirs: Todo | u
   return { local: todo, remote: todo, conflicts };
 }
 
-/** A reference that leaves a shared project does not cross in either direction: each side keeps its own. */
-function mergeInside([base, local, theirs]: (Todo | undefined)[], isInside: (id: string) => boolean): Decision {
-  const inside = (todo?: Todo) => todo && withReferences(todo, (id) => (isInside(id) ? id : undefined));
-  const decision = merge(inside(base), inside(local), inside(theirs));
-  const forSide = (own: Todo | undefined) => {
-    const todo = withOutside(decision.local as Todo, own, isInside);
+/** Merges what the team may know. Each side keeps the rest as it has it. */
+function mergeForTeam({ base, local, theirs, firstHash }: Sides, route: Route, isInside: IsInside): Decision {
+  const form = (todo?: Todo) => todo && teamForm(todo, route, isInside);
+  const ours = form(local);
+  // A copy from before the todo was shared has no base. If nobody has edited it, the team's descends from it.
+  const isFirstVersion = !base && ours && hashOf(ours) === firstHash;
+  const decision = merge(isFirstVersion ? ours : form(base), ours, form(theirs));
+  const merged = decision.local as Todo;
+  function forSide(own: Todo | undefined): Todo {
+    if (!own) return merged;
+    const todo = withPrivateParts(merged, own, route, isInside);
     return isEquivalent(todo, own) ? own : todo;
-  };
+  }
   return { ...decision, local: forSide(local), remote: forSide(theirs) };
 }
 
-/** `isInside` tells whether a shared remote may know of an id. */
-export function decide(versions: Versions, route: Route, isInside: (id: string) => boolean): Decision {
-  const { local, remote, previous, isDestroyed } = versions;
+export function decide(versions: Versions, { route, renamedFrom }: Circumstances, isInside: IsInside): Decision {
+  const { local, remote, previous, firstHash, isDestroyed } = versions;
   const isShared = route.project !== undefined;
   // Absence is not deletion, and a tombstone is for good.
   const theirs = isTombstone(previous) ? previous : (remote ?? previous);
@@ -87,10 +95,13 @@ export function decide(versions: Versions, route: Route, isInside: (id: string) 
   if (isOutOfReach) return { isPassedOver: remote !== undefined };
   if (isTombstone(theirs)) return { local: local && theirs, remote: theirs };
   if (!local && isDestroyed) return { remote: theirs && tombstoneOf(theirs) };
+  // What the person's own remote has from before a project was shared takes its new name, and nothing else.
+  if (local && theirs && !route.carries(local) && renamedFrom.has(theirs.project))
+    return { remote: { ...theirs, project: local.project }, isPassedOver: true };
   // A move into or out of a shared project does go through the person's own remote, so that their machines agree.
   const travels = [local, theirs].some((todo) => todo && route.carries(todo));
   if (!travels) return { isPassedOver: remote !== undefined };
 
   const base = isTombstone(versions.base) ? undefined : versions.base;
-  return isShared ? mergeInside([base, local, theirs], isInside) : merge(base, local, theirs);
+  return isShared ? mergeForTeam({ base, local, theirs, firstHash }, route, isInside) : merge(base, local, theirs);
 }

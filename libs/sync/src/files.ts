@@ -11,6 +11,8 @@ export interface Remote extends Address {
   holds: Manifest["holds"];
   /** Who its commits are by, as `Name <email>`. */
   author: string;
+  /** The todos that were destroyed here before it was named. Their copies elsewhere are left alone. */
+  destroyedBefore?: string[];
 }
 
 /** A point in the store's history. */
@@ -34,8 +36,6 @@ export interface Progress {
   tombstones: Tombstone[];
   /** The todos whose line in the base was passed over. No merge may start from such a line. */
   passedOver: string[];
-  /** The todos that were destroyed here before the remote was named. Their copies elsewhere are left alone. */
-  spared: string[];
   /** The highest number that was ever seen for each machine in the manifest's `pushes`. */
   pushes: Record<string, number>;
   /** Written before a transaction, and true once the journal has it. */
@@ -56,6 +56,7 @@ const isRemote = (value: unknown) =>
   isObject(value) &&
   [value.url, value.branch, value.author].every((text) => typeof text === "string") &&
   /^\w+$/.test(String(value.key)) &&
+  Array.isArray(value.destroyedBefore ?? []) &&
   (value.holds === "backlog" || value.holds === "project");
 
 export const remotesFile = ({ dir }: Store) =>
@@ -72,7 +73,7 @@ export const progressFile = (store: Store, { key }: Remote) =>
     guard: (value): value is Progress =>
       isObject(value) &&
       isObject(value.pushes) &&
-      [value.unsent, value.tombstones, value.passedOver, value.spared, value.news].every(Array.isArray),
-    initial: () => ({ unsent: [], tombstones: [], passedOver: [], spared: [], pushes: {}, commits: 0, news: [] }),
+      [value.unsent, value.tombstones, value.passedOver, value.news].every(Array.isArray),
+    initial: () => ({ unsent: [], tombstones: [], passedOver: [], pushes: {}, commits: 0, news: [] }),
     isDisposable: true,
   });

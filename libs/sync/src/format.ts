@@ -77,9 +77,16 @@ export function standingOf(now: Manifest, previous: Manifest): "ahead" | "behind
   return hasEveryPush(previous, now) ? "behind" : "apart";
 }
 
+interface Line {
+  item: Item;
+  text: string;
+  /** On a shared branch, the hash of the todo as it was first sent. */
+  firstHash?: string;
+}
+
 /** One file of todos. */
 export interface TodoFile {
-  lines: Map<string, { item: Item; text: string }>;
+  lines: Map<string, Line>;
   /** The lines that are not taken in. They stay in the file as they are. */
   rejects: { text: string; number: number; reason: string }[];
 }
@@ -92,30 +99,32 @@ const isDeeperThan = (depth: number, value: unknown): boolean =>
 export const isOversized = (line: string, value: unknown): boolean =>
   byteLength(line) > MAX_LINE_BYTES || isDeeperThan(MAX_DEPTH, value);
 
-/** The line's item, or why it has none. */
-function readLine(line: string, path: string, holds: Manifest["holds"]): Item | string {
-  const record = tryParse(line);
-  if (!isObject(record) || typeof record.id !== "string") return "it is not a todo";
-  const { id, createdAt } = record;
-  if (isOversized(line, record)) return `${quoted(id)} is too large`;
+/** The line, or why it cannot be taken in. */
+function readLine(text: string, path: string, holds: Manifest["holds"]): Line | string {
+  const parsed = tryParse(text);
+  if (!isObject(parsed) || typeof parsed.id !== "string") return "it is not a todo";
+  const { id, createdAt } = parsed;
+  const { firstHash, ...record } = parsed;
+  if (isOversized(text, record)) return `${quoted(id)} is too large`;
   if (pathFor(id) !== path) return `${quoted(id)} belongs in ${pathFor(id)}`;
   if (record.destroyed === true && !("title" in record) && typeof createdAt === "string")
-    return { id, createdAt, destroyed: true };
+    return { item: { id, createdAt, destroyed: true }, text };
   if (holds === "project" && record.project) return `${quoted(id)} names a project of its own`;
   const todo = readTodo(holds === "project" ? { ...record, project: "" } : record, NO_TIME);
-  return todo?.id === id ? todo : `${quoted(id)} has a field that cannot be read`;
+  if (todo?.id !== id) return `${quoted(id)} has a field that cannot be read`;
+  return { item: todo, text, firstHash: typeof firstHash === "string" ? firstHash : undefined };
 }
 
 export function readTodoFile(content: string, path: string, holds: Manifest["holds"]): TodoFile {
   const file: TodoFile = { lines: new Map(), rejects: [] };
-  content.split("\n").forEach((line, index) => {
-    const text = line.trim();
+  content.split("\n").forEach((written, index) => {
+    const text = written.trim();
     if (!text) return;
-    const item = readLine(text, path, holds);
+    const line = readLine(text, path, holds);
     const reject = (reason: string) => file.rejects.push({ text, number: index + 1, reason });
-    if (typeof item === "string") reject(item);
-    else if (file.lines.has(item.id)) reject(`${quoted(item.id)} is there twice`);
-    else file.lines.set(item.id, { item, text });
+    if (typeof line === "string") reject(line);
+    else if (file.lines.has(line.item.id)) reject(`${quoted(line.item.id)} is there twice`);
+    else file.lines.set(line.item.id, line);
   });
   return file;
 }

@@ -14,12 +14,16 @@ const WATCHED = '(read _ <&3; kill 0) >/dev/null 2>&1 & git "$@" 3<&-; code=$?; 
 const CHECKOUT_VARIABLES =
   /^GIT_(DIR|WORK_TREE|IMPLICIT_WORK_TREE|COMMON_DIR|INDEX_FILE|PREFIX|NAMESPACE|QUARANTINE_PATH|\w*OBJECT_DIRECTOR\w+|(GRAFT|SHALLOW)_FILE)$/;
 
+/** These override the person's settings. */
 const SETTINGS = [
   "core.hooksPath=/dev/null",
   "gc.auto=0",
   "maintenance.auto=false",
   "protocol.ext.allow=never",
   "fastimport.unpackLimit=0",
+  "init.defaultRefFormat=files",
+  // The person's are meant for their code, and a remote that takes none refuses the push.
+  "push.pushOption=",
 ];
 
 export interface GitOptions {

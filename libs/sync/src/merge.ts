@@ -97,7 +97,9 @@ export function withSyncNote(todo: Todo, text: string): Todo {
   return { ...todo, notes: todo.notes ? `${todo.notes}\n${line}` : line };
 }
 
+/** Notes go wherever the todo goes, so they never name a project: it may be private. */
 function conflictNote({ field, lost }: Conflict): string {
+  if (field === "project") return "Another edit moved it to another project.";
   const isCleared = lost === undefined || lost === "";
   return `Another edit ${isCleared ? `cleared ${labelOf(field)}` : `set ${labelOf(field)} to ${JSON.stringify(lost)}`}.`;
 }

@@ -1,5 +1,5 @@
 // Docket's own bare repository for one remote. It holds the branch's latest commits, and can always be fetched again.
-import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { oneLine, TodoError, withoutCredentials } from "@pi-docket/domain";
 import { attempt, createFolder } from "@pi-docket/storage";
@@ -11,7 +11,10 @@ const WRITTEN = "refs/docket/written";
 const LOCKS = [FETCHED, WRITTEN, "shallow", "packed-refs", "config", "HEAD"].map((name) => `${name}.lock`);
 
 const PROGRESS = /^(remote: )?(\w+ (objects|deltas):|Total \d|Delta compression|To |From |hint:|error: failed to push)/;
-const WANTS_SIGN_IN = /could not read (Username|Password)|Authentication failed|Permission denied \(|Host key verif/;
+const STOCK_ADVICE = /^(fatal: Could not read from remote|Please make sure you have|and the repository exists)/;
+const WANTS_SIGN_IN = /could not read (Username|Password)|Authentication failed|Permission denied \(/;
+const UNKNOWN_HOST = /Host key verification failed/;
+const OTHER_HASH = /mismatched algorithms|does not support this repository's hash algorithm/;
 
 /** The mirror itself cannot be used. */
 export class MirrorError extends TodoError {}
@@ -34,9 +37,12 @@ export interface NewCommit {
 
 /** Git's own words, on one line and without its progress. */
 function causeOf({ stderr }: GitResult): string {
-  const lines = stderr.split(/[\r\n]+/).filter((line) => line.trim() && !PROGRESS.test(line));
+  const lines = stderr
+    .split(/[\r\n]+/)
+    .filter((line) => line.trim() && !PROGRESS.test(line) && !STOCK_ADVICE.test(line));
   const words = lines.slice(0, 3).map((line) => line.trim().replace(/^(?:fatal|error): (.*?)\.?$/, "$1."));
   const cause = oneLine(withoutCredentials(words.join(" ")), 400).replace(/\.?$/, ".");
+  if (UNKNOWN_HOST.test(stderr)) return `${cause} Run git ls-remote on the URL once, to check the host's key.`;
   if (!WANTS_SIGN_IN.test(stderr)) return cause;
   return `${cause} Docket never asks for a password, and stores none: set up a credential helper or an ssh agent, until git ls-remote works without asking.`;
 }
@@ -44,6 +50,9 @@ function causeOf({ stderr }: GitResult): string {
 const dataOf = (text: string) => `data ${Buffer.byteLength(text)}\n${text}\n`;
 
 export class Mirror {
+  /** Set once the remote has turned out to use another hash than the mirror does. */
+  private objectFormat?: string;
+
   constructor(
     private readonly dir: string,
     private readonly address: Address,
@@ -55,7 +64,8 @@ export class Mirror {
     for (const name of LOCKS) this.remove(name);
     if (existsSync(join(this.dir, "objects", "info"))) return;
     createFolder(this.dir);
-    await this.local(["init", "--bare", "--quiet", "--template="]);
+    const format = this.objectFormat ? [`--object-format=${this.objectFormat}`] : [];
+    await this.local(["init", "--bare", "--quiet", "--template=", ...format]);
   }
 
   remove(name = ""): void {
@@ -76,7 +86,7 @@ export class Mirror {
   /** Moves the branch to `commit`, but only from `expected`. Returns why the remote would not, if it would not. */
   async push(commit: string, expected = ""): Promise<string | undefined> {
     const ref = `refs/heads/${this.address.branch}`;
-    const flags = ["--porcelain", "--progress", "--no-verify", "--no-signed", "--no-follow-tags"];
+    const flags = ["--porcelain", "--progress", "--no-signed", "--no-follow-tags", "--recurse-submodules=no"];
     const lease = `--force-with-lease=${ref}:${expected}`;
     const result = await this.remote(["push", ...flags, lease, "--", this.address.url, `${commit}:${ref}`]);
     if (result.ok) return undefined;
@@ -122,6 +132,9 @@ export class Mirror {
     attempt("write", this.dir, () => writeFileSync(join(this.dir, "shallow"), `${commit}\n`));
     await this.local(["update-ref", "--stdin"], `update ${FETCHED} ${commit}\ndelete ${WRITTEN}\n`);
     this.remove("logs");
+    // A git that was killed can leave these, and no repack then removes their packs.
+    const packs = join("objects", "pack");
+    for (const name of readdirSync(join(this.dir, packs))) if (name.endsWith(".keep")) this.remove(join(packs, name));
     await this.local(["repack", "-a", "-d", "-q", "-n", "--no-write-bitmap-index"]);
     await this.local(["prune", "--expire=now"]);
   }
@@ -132,8 +145,12 @@ export class Mirror {
     return /^.*>/.exec(stdout.toString())?.[0] ?? "Docket <docket@localhost>";
   }
 
-  private remote(args: string[]): Promise<GitResult> {
-    return runGit(this.dir, args, { ...this.options, isRemote: true });
+  private async remote(args: string[]): Promise<GitResult> {
+    const result = await runGit(this.dir, args, { ...this.options, isRemote: true });
+    if (result.ok || !OTHER_HASH.test(result.stderr)) return result;
+    const present = await this.line(["rev-parse", "--show-object-format"]);
+    this.objectFormat = present === "sha1" ? "sha256" : "sha1";
+    throw this.damaged(causeOf(result));
   }
 
   private async local(args: string[], input?: string): Promise<Buffer> {

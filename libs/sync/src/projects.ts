@@ -23,7 +23,9 @@ function stepAside(tx: Transaction, name: string, remote: Ties): string[] {
   let longer = stem;
   for (let count = 2; taken.has(longer) || exists(tx, longer); count++) longer = `${stem}-${count}`;
   moveProject(tx, name, longer);
-  return [`The project ${quoted(name)} is now ${quoted(longer)}: another machine has that name for another repository.`];
+  return [
+    `The project ${quoted(name)} is now ${quoted(longer)}: another machine has that name for another repository.`,
+  ];
 }
 
 /** Joining two projects would hand the todos of one to the other's team. */
@@ -55,6 +57,12 @@ export function sharedElsewhere(previous: Manifest, now: Manifest, route: Route)
   return [...fresh].map(
     (name) => `Another machine shares ${quoted(name)} with a team. To keep up with it, run share in its repository.`,
   );
+}
+
+/** The names that the branch still has for shared projects that were renamed here. */
+export function renamedSharedProjects(tx: Transaction, { projects = {} }: Manifest, route: Route): Set<string> {
+  const names = route.shared.flatMap((name) => remoteKeys(tx.projects.get(name))).flatMap((key) => projects[key] ?? []);
+  return new Set(names.filter((name) => !exists(tx, name)));
 }
 
 /** The manifest with what this machine knows of its projects. */

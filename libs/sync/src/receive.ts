@@ -1,14 +1,14 @@
 // Brings the store up to one commit of the branch, and works out what the branch lacks.
 import { isDeepStrictEqual as isEqual } from "node:util";
-import { change, type Context, findTodo } from "@pi-docket/backlog";
+import { change, type Context } from "@pi-docket/backlog";
 import { isTodo, label, listSome, type Todo, TodoError } from "@pi-docket/domain";
 import type { Store, Transaction, View } from "@pi-docket/storage";
 import type { Snapshot } from "./branch";
-import { changedIds, cursorAt } from "./changes";
+import { changedIds, cursorAt, destroyedFor } from "./changes";
 import type { Connection } from "./connection";
 import { type Progress, remotesFile } from "./files";
 import { isTombstone, type Item, type Manifest, pathFor, standingOf } from "./format";
-import { receiveTies, sharedElsewhere, withProjects } from "./projects";
+import { receiveTies, renamedSharedProjects, sharedElsewhere, withProjects } from "./projects";
 import { reconcile } from "./reconcile";
 import { type Route, routeOf } from "./route";
 
@@ -100,11 +100,14 @@ async function compare(connection: Connection, tip: string | undefined): Promise
     const route = routeIn(tx);
     if (isOwn) news.push(...sharedElsewhere(previous.manifest, remote.manifest, route));
     const { config, error } = store.config();
+    const destroyed = destroyedFor(tx, connection.remote, progress.cursor);
     const result = reconcile(tx, {
       previous,
       remote,
       changed,
       takenBack,
+      destroyed,
+      renamedFrom: renamedSharedProjects(tx, remote.manifest, route),
       progress,
       route,
       machine,
@@ -117,10 +120,9 @@ async function compare(connection: Connection, tip: string | undefined): Promise
       unsent: result.toSend.map(({ id }) => id),
       tombstones: result.toSend.filter(isTombstone),
       passedOver: result.passedOver,
-      spared: progress.spared.filter((id) => !findTodo(tx, id)),
       pushes: highest(progress.pushes, remote.manifest),
       commits: progress.commits + Number(tip !== progress.base),
-      mirrorHasDestroyed: progress.mirrorHasDestroyed || result.hasNewTombstone,
+      mirrorHasDestroyed: progress.mirrorHasDestroyed || result.mirrorHasDestroyed,
       news: withNews(progress.news, [...news, ...result.news]),
     };
     if ([tx.live, tx.archive, tx.projects].some((rows) => rows.edits().length > 0)) {

@@ -12,16 +12,18 @@ import {
   ownerName,
   PERSON,
   plural,
+  quoted,
   type Todo,
   withReferences,
 } from "@pi-docket/domain";
 import { selectForPrune } from "@pi-docket/policy";
 import type { Transaction } from "@pi-docket/storage";
 import { undoneIds } from "./changes";
-import { decide, isClash } from "./decide";
+import { decide, isClash, type Versions } from "./decide";
 import { isOversized, isTombstone, type Item } from "./format";
 import { breakLoops, type NewLinks } from "./loops";
-import { labelOf } from "./merge";
+import { type Conflict, labelOf } from "./merge";
+import { arrivalTime } from "./remote-claims";
 import { lineFor } from "./route";
 import { type Comparison, versionsOf } from "./versions";
 
@@ -32,8 +34,8 @@ export interface Reconciled {
   received: string[];
   /** All that are passed over now, old and new. */
   passedOver: string[];
-  /** Whether the branch has a tombstone that it did not have. */
-  hasNewTombstone: boolean;
+  /** Whether a commit in the mirror may hold the text of a todo that is now destroyed. */
+  mirrorHasDestroyed: boolean;
   news: string[];
 }
 
@@ -57,6 +59,15 @@ function renumber(tx: Transaction, todo: Todo): string {
   }
   return `${oneLine(todo.id)} is now ${id}, because another todo has that id elsewhere.`;
 }
+
+function conflictNews(id: string, { field, lost }: Conflict): string {
+  const other = field === "project" ? `was ${quoted(lost)}` : "is in its notes";
+  return `${oneLine(id)}: two machines changed ${oneLine(labelOf(field))}. The other value ${other}.`;
+}
+
+/** Whether the branch's line differs from the last only in having the name that its project has here. */
+const isOnlyRenamed = ({ local, remote, previous }: Versions) =>
+  isEqual(remote, { ...previous, project: local?.project });
 
 function lostClaim(before: Todo | undefined, after: Todo): string[] {
   const wasOurs = before?.owner !== undefined && before.ownerMachine === undefined;
@@ -92,11 +103,11 @@ function archiveOld(tx: Transaction, arrivals: readonly Todo[], config: Config):
 }
 
 export function reconcile(tx: Transaction, comparison: Comparison): Reconciled {
-  const { route, machine, config } = comparison;
+  const { route, machine, config, progress } = comparison;
   const { ids, get, hasMoved } = versionsOf(tx, comparison);
   const news = rejectsIn(comparison);
-  const result = { toSend: [] as Item[], received: [] as string[], hasNewTombstone: false, news };
-  const passedOver = new Set(comparison.progress.passedOver);
+  const result = { toSend: [] as Item[], received: [] as string[], mirrorHasDestroyed: false, news };
+  const passedOver = new Set(progress.passedOver);
   const setAside: string[] = [];
   const newLinks: NewLinks = new Map();
   const destroyed: string[] = [];
@@ -106,6 +117,13 @@ export function reconcile(tx: Transaction, comparison: Comparison): Reconciled {
   function isInside(id: string): boolean {
     const { local, remote, isDestroyed } = get(id);
     return local ? route.carries(local) : remote !== undefined && !isTombstone(remote) && !isDestroyed;
+  }
+
+  /** A claim from another machine is timed once, when it arrives or is renewed. */
+  function withLocalClaimTime(todo: Todo, synced: Todo | undefined, stored: Todo | undefined): Todo {
+    if (!todo.ownerMachine || !todo.claimedAt) return todo;
+    const known = todo.claimedAt === synced?.claimedAt ? stored?.claimedAt : undefined;
+    return { ...todo, claimedAt: known ?? arrivalTime(todo.claimedAt, progress.syncedAt, tx.now) };
   }
 
   function store(before: Todo | undefined, todo: Todo): void {
@@ -126,16 +144,19 @@ export function reconcile(tx: Transaction, comparison: Comparison): Reconciled {
   // All are decided before any is stored, so that their order does not matter.
   const decisions = [...ids].map((id) => {
     const versions = get(id);
-    return { id, versions, ...decide(versions, route, isInside) };
+    return { id, versions, ...decide(versions, comparison, isInside) };
   });
-  for (const { id, versions, local, remote, conflicts = [], isPassedOver } of decisions) {
+  for (const { id, versions, local: merged, remote, conflicts = [], isPassedOver } of decisions) {
     if (!isPassedOver) passedOver.delete(id);
-    else if (hasMoved(id)) setAside.push(id);
-    if (isTombstone(versions.remote) && hasMoved(id)) result.hasNewTombstone = true;
-    for (const { field } of conflicts)
-      news.push(`${oneLine(id)}: two machines changed ${oneLine(labelOf(field))}. The other value is in its notes.`);
+    else if (hasMoved(id) && !isOnlyRenamed(versions)) setAside.push(id);
+    // A commit that was never pushed holds text too.
+    const isNewlyDestroyed = isTombstone(versions.remote) ? hasMoved(id) : versions.isDestroyed;
+    if (isNewlyDestroyed) result.mirrorHasDestroyed = true;
+    news.push(...conflicts.map((conflict) => conflictNews(id, conflict)));
 
-    if (local && !isEqual(local, versions.local)) {
+    const stored = findTodo(tx, id);
+    const local = merged && !isTombstone(merged) ? withLocalClaimTime(merged, versions.local, stored) : merged;
+    if (local && !isEqual(local, stored)) {
       result.received.push(id);
       if (isTombstone(local)) destroyed.push(id);
       else store(versions.local, local);

@@ -98,6 +98,30 @@ test("ssh gets no terminal to ask on, so a locked key fails at once", async () =
   expect(await errorOf(x)).toMatch(/Permission denied.*ssh agent/);
   expect(readFileSync(`${ssh}.group`, "utf8")).not.toBe(git("/", "-c", "alias.group=!ps -o pgid= -p $$", "group"));
   expect(processesWith(ssh)).toEqual([]);
+  script(ssh, 'echo "Host key verification failed." >&2; exit 255');
+  expect(await errorOf(x)).toMatch(/^Host key verification failed\. Run git ls-remote/);
+});
+
+test("a remote in SHA-256 format, and the person's settings for their code, are no obstacle", async () => {
+  const folder = scratch();
+  git(folder, "init", "--bare", "--object-format=sha256", "backlog.git");
+  const settings = {
+    [`url.${folder}/.insteadOf`]: "mine:",
+    "commit.gpgSign": "true",
+    "core.autocrlf": "true",
+    "fetch.prune": "true",
+    "push.gpgSign": "true",
+    "push.pushOption": "ci.skip",
+    "push.recurseSubmodules": "only",
+    "safe.bareRepository": "explicit",
+  };
+  for (const [key, value] of Object.entries(settings)) gitSetting(key, value);
+  const { x, y, id } = await pair({ url: "mine:backlog.git" });
+  y.add({ title: "Kept" });
+  y.destroy(id);
+  await syncAll(y, x);
+  expect(x.titles()).toEqual(["Kept"]);
+  expect(x.mirrorText()).not.toContain("Renew");
 });
 
 test("with no git, sync says so and the backlog works", async () => {

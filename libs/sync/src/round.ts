@@ -4,7 +4,6 @@ import { explain, TodoError } from "@pi-docket/domain";
 import { sizesOf } from "./branch";
 import type { Connection } from "./connection";
 import { isTombstone } from "./format";
-import { MirrorError } from "./mirror";
 import { receive, resumeReceiving } from "./receive";
 import { send } from "./send";
 
@@ -40,8 +39,7 @@ async function announceMerge({ reader, options }: Connection, tip: string | unde
 
 /** Tells whether it used the remote. */
 async function exchange(connection: Connection, { onlyToSend, retriesRewrite }: RoundOptions): Promise<boolean> {
-  const { mirror, progress } = connection;
-  await mirror.open();
+  const { progress } = connection;
   await resumeReceiving(connection);
   const isFirst = progress.base === undefined;
   // A push succeeds only if nothing has arrived, so one with something to send needs no fetch before it.
@@ -74,7 +72,8 @@ async function exchange(connection: Connection, { onlyToSend, retriesRewrite }: 
 async function tidy(connection: Connection): Promise<void> {
   const { progress, mirror } = connection;
   const isDue = progress.mirrorHasDestroyed || progress.commits >= MAX_COMMITS;
-  if (!isDue || !progress.base || progress.sending || progress.receiving) return;
+  if (!isDue || progress.sending || progress.receiving) return;
+  if (!progress.base) return connection.forgetBranch();
   await mirror.keepOnly(progress.base);
   connection.save({ commits: 0, mirrorHasDestroyed: false });
 }
@@ -92,11 +91,7 @@ export async function runRound(connection: Connection, options: RoundOptions = {
   const { signal } = connection.options;
   const ignore = () => undefined;
   try {
-    const hasReached = await exchange(connection, options).catch((error: unknown) => {
-      if (!(error instanceof MirrorError)) throw error;
-      connection.forgetBranch();
-      return exchange(connection, options);
-    });
+    const hasReached = await connection.withMirror(() => exchange(connection, options));
     if (hasReached) Object.assign(progress, { syncedAt: context.clock().toISOString(), error: undefined });
   } catch (error) {
     const isTold = progress.error?.isTold ?? false;

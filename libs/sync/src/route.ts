@@ -8,6 +8,8 @@ export interface Route {
   project?: string;
   /** The projects that this machine shares. */
   shared: string[];
+  /** What a shared remote's URL calls the repository. Its team knows that name. */
+  repositoryName?: string;
   carries(todo: Todo): boolean;
 }
 
@@ -19,7 +21,8 @@ export function routeOf(remote: Remote, remotes: readonly Remote[], registry: re
   const shared = remotes.flatMap((other) => projectOn(other, registry) ?? []).sort();
   if (remote.holds === "backlog") return { shared, carries: ({ project }) => !shared.includes(project) };
   const project = projectOn(remote, registry);
-  return { project, shared, carries: (todo) => todo.project === project };
+  const repositoryName = /([^/\\:]+?)(\.git)?\/*$/.exec(remote.url)?.[1];
+  return { project, shared, repositoryName, carries: (todo) => todo.project === project };
 }
 
 /** An item of the branch as this machine would store it. */
@@ -30,8 +33,13 @@ export function fromBranch(item: Item | undefined, { project }: Route, machine: 
 }
 
 /** On the branch every claim names its machine, and a shared todo names no project. */
-export function lineFor(item: Item, { project }: Route, machine: string): string {
+export function lineFor(item: Item, { project }: Route, machine: string, firstHash?: string): string {
   if (isTombstone(item)) return JSON.stringify(item);
   const ownerMachine = item.owner === undefined ? undefined : (item.ownerMachine ?? machine);
-  return JSON.stringify({ ...item, ownerMachine, project: project === undefined ? item.project : undefined });
+  return JSON.stringify({
+    ...item,
+    ownerMachine,
+    project: project === undefined ? item.project : undefined,
+    firstHash,
+  });
 }

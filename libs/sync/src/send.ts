@@ -1,9 +1,10 @@
 import { byteLength, groupBy, plural } from "@pi-docket/domain";
 import { assertFits, sizesOf } from "./branch";
 import type { Connection } from "./connection";
-import { isTombstone, MANIFEST, type TodoFile, todoFileText, pathFor } from "./format";
+import { isTombstone, type Item, MANIFEST, type TodoFile, todoFileText, pathFor } from "./format";
 import type { Outgoing } from "./receive";
 import { lineFor } from "./route";
+import { hashOf } from "./team-form";
 
 /** From this many todos on, sending takes long enough to be announced. */
 const LARGE_COUNT = 3000;
@@ -21,8 +22,13 @@ const numberAfter = (last = 0) => Math.max(last, Date.now() * 1000) + 1 + Math.f
 function filesOf({ onto, items, route }: Outgoing, machine: string): Map<string, string> {
   const files = new Map<string, string>();
   for (const [path, group] of groupBy(items, ({ id }) => [pathFor(id)])) {
-    const lines = new Map(group.map((item) => [item.id, lineFor(item, route, machine)]));
-    files.set(path, todoFileText(onto.todoFiles.get(path) ?? EMPTY_FILE, lines));
+    const file = onto.todoFiles.get(path) ?? EMPTY_FILE;
+    const firstHashOf = (item: Item) =>
+      route.project === undefined || isTombstone(item)
+        ? undefined
+        : (file.lines.get(item.id)?.firstHash ?? hashOf(item));
+    const lines = new Map(group.map((item) => [item.id, lineFor(item, route, machine, firstHashOf(item))]));
+    files.set(path, todoFileText(file, lines));
   }
   return files;
 }

@@ -5,11 +5,12 @@ import { isLocalPath, withCap } from "@pi-docket/registry";
 import type { Transaction } from "@pi-docket/storage";
 import { type Address, addressText, keyOf, readAddress } from "./address";
 import { Connection, type SyncOptions, withSyncLock } from "./connection";
-import { progressFile, type Remote, remotesFile } from "./files";
+import { type Remote, remotesFile } from "./files";
 import { transact } from "./receive";
+import { countUnsent } from "./round";
 import { projectOn } from "./route";
 import { knownStatus, type RemoteStatus, statusOf } from "./status";
-import { remotesOf, type Synced, syncWith } from "./syncing";
+import { remotesOf, runRounds, type Synced, syncWith } from "./syncing";
 
 export interface RemoteInput {
   /** A git URL, or the path of a repository. */
@@ -67,25 +68,27 @@ async function join(context: Context, address: Address, project: string | undefi
   const key = keyOf(address);
   assertFree(context, key, project);
   const others = remotesOf(context).filter((remote) => remote.key !== key);
-  const remote: Remote = { ...address, key, holds: project === undefined ? "backlog" : "project", author: "" };
+  const named = remotesOf(context).find((remote) => remote.key === key);
+  const destroyedBefore = named ? named.destroyedBefore : [...store.read((view) => view.destroyedIds())];
+  const holds = project === undefined ? "backlog" : "project";
+  const remote: Remote = { ...address, key, holds, author: "", destroyedBefore };
   const connection = new Connection(context, remote, options);
   const { mirror, reader } = connection;
   try {
     if (!isLocalPath(address.url)) options.onProgress?.(`Fetching ${addressText(address)}…`);
-    await mirror.open();
-    await reader.read(await mirror.fetch());
+    await connection.withMirror(async () => reader.read(await mirror.fetch()));
     remote.author = await mirror.author();
   } catch (error) {
     if (!connection.progress.base) mirror.remove();
     const code = error instanceof TodoError ? error.code : "SYNC";
     throw new TodoError(code, `Cannot use ${addressText(address)}. ${explain(error)} Nothing was changed.`);
   }
-  if (!progressFile(store, remote).exists())
-    connection.save({ spared: [...store.read((view) => view.destroyedIds())] });
+  // The person's own remote goes first, so that their machines share the project from the same state.
+  const own = others.filter(({ holds }) => holds === "backlog");
+  await runRounds(context, own, options);
   if (project !== undefined) await transact(context, { op: "share" }, (tx) => markShared(tx, key, project));
   saveRemotes(context, [...others, remote]);
-  // The person's other machines learn through the person's own remote that a project is now shared.
-  const own = others.filter(({ holds }) => holds === "backlog");
+  // It then tells them that the project is shared.
   return syncWith(context, [remote, ...own], options);
 }
 
@@ -117,12 +120,15 @@ export async function share(context: Context, preview: SharePreview, options: Sy
 
 function leave(context: Context, remote: Remote, options: SyncOptions): Promise<Stopped> {
   return withSyncLock(context.store, options, async () => {
+    const connection = new Connection(context, remote, options);
+    // This records the hard prunes that are unsent, for when the remote is named again.
+    if (connection.progress.base) await countUnsent(connection).catch(() => undefined);
+    connection.save();
     const stopped = statusOf(context, remote);
     saveRemotes(
       context,
       remotesOf(context).filter(({ key }) => key !== remote.key),
     );
-    const connection = new Connection(context, remote, options);
     Object.assign(connection.progress, { news: [], error: undefined });
     connection.forgetBranch();
     await transact(context, { op: "share off" }, (tx) => markShared(tx, remote.key));

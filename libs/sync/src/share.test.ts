@@ -1,9 +1,10 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { change } from "@pi-docket/backlog";
 import { blankTodo, findCycle, graphOf } from "@pi-docket/domain";
 import { bareRemote, git, historyOf, repository, scratch, script, tipOf } from "@pi-docket/e2e";
 import { editBranch, gitSetting, machine, syncAll, teammate, withFields, withLine } from "../test/support";
-import { previewShare, stopSharing } from ".";
+import { previewShare, stopSharing, syncInBackground } from ".";
 
 const AT = "2027-01-01T00:00:00.000Z";
 
@@ -16,6 +17,18 @@ async function team() {
   await ann.share();
   await bob.share();
   return { origin, ann, bob, shared, secret };
+}
+
+/** One person's two machines, with a remote of their own and a todo in the repository's project. */
+async function deskAndLaptop(url?) {
+  const origin = bareRemote("api.git");
+  const own = bareRemote();
+  const desk = teammate(url ?? origin, "api");
+  const laptop = teammate(url ?? origin, "api");
+  const { id } = desk.add({ title: "Add retries", tags: ["old"], notes: "Private thought" });
+  await desk.init(own);
+  await laptop.init(own);
+  return { origin, own, desk, laptop, id };
 }
 
 test("a team sees the project alone, each under their own name for it", async () => {
@@ -95,13 +108,7 @@ test("a todo that leaves the project stops travelling, and loses nothing when it
 });
 
 test("the person's other machine hears at its next sync that a project is now shared", async () => {
-  const origin = bareRemote();
-  const own = bareRemote();
-  const desk = teammate(origin, "api");
-  const laptop = teammate(origin, "api");
-  const { id } = desk.add({ title: "Add retries" });
-  await desk.init(own);
-  await laptop.init(own);
+  const { desk, laptop, id } = await deskAndLaptop();
   await desk.share();
   expect((await laptop.sync()).news).toEqual([expect.stringContaining('Another machine shares "api"')]);
 
@@ -130,6 +137,83 @@ test("a shared project travels through one remote, and moves in and out of it re
   ann.add({ title: "Mine now" });
   await ann.sync();
   expect([own, origin].map((remote) => historyOf(remote).includes("Mine now"))).toEqual([true, false]);
+});
+
+test("a machine that joins the team later brings back nothing that was removed, and keeps its own edits", async () => {
+  const { origin, desk, laptop, id } = await deskAndLaptop();
+  const other = desk.add({ title: "Add timeouts" });
+  desk.update(id, { notes: "" });
+  await desk.share();
+  desk.update(id, { title: "Retry uploads", tags: [], priority: "high" });
+  await syncAll(desk, laptop);
+  laptop.note(other.id, "From the laptop");
+  await laptop.share();
+  await desk.sync();
+  expect(laptop.todos()).toEqual(desk.todos());
+  expect(desk.get(id)).toMatchObject({ title: "Retry uploads", tags: [], notes: "" });
+  expect(desk.get(other.id).notes).toContain("From the laptop");
+  expect(historyOf(origin)).not.toContain("Private thought");
+});
+
+test("with both remotes, a rename sends no team's text to the person's own, and a hard prune reaches both", async () => {
+  const { origin, own, desk, laptop, id } = await deskAndLaptop("https://git.example/acme/api");
+  for (const one of [desk, laptop]) await one.share(origin);
+  desk.note(id, "For the team");
+  desk.renameProject("api", "day-job");
+  expect((await desk.sync()).news).toEqual([]);
+  expect((await laptop.sync()).news).toEqual([expect.stringContaining('is now "day-job"')]);
+  expect(laptop.todos()).toEqual(desk.todos());
+  expect(historyOf(own)).not.toContain("For the team");
+
+  const bob = teammate(origin, "api");
+  await bob.share();
+  bob.destroy(id);
+  await bob.sync();
+  await syncInBackground(desk.context);
+  expect(historyOf(own) + desk.mirrorText()).not.toContain("Add retries");
+});
+
+test("a conflict over the project does not tell the team a private project's name", async () => {
+  const { origin, desk, laptop } = await deskAndLaptop();
+  const { id } = desk.add({ title: "Order a chair", project: "" });
+  await desk.share();
+  await laptop.sync();
+  laptop.update(id, { project: "divorce" });
+  desk.update(id, { project: "api" });
+  await laptop.sync();
+  expect((await desk.sync()).news).toEqual([`${id}: two machines changed project. The other value was "divorce".`]);
+  expect(historyOf(origin)).toContain("Another edit moved it");
+  expect(historyOf(origin)).not.toContain("divorce");
+});
+
+test("an import's key goes to the team unless it has a name that they do not know", async () => {
+  const { origin, ann, bob } = await team();
+  const keys = ["markdown:api/Launch/a", "github:https://git.example/1", "markdown:divorce/Plan/a", "github:divorce#1"];
+  const todos = keys.map((key, index) => ({
+    ...blankTodo(`td-${index}`, AT),
+    title: "A",
+    project: "api",
+    origin: key,
+  }));
+  change(ann.context, "import", ({ tx }) => todos.map((todo) => tx.live.put(todo)));
+  await syncAll(ann, bob);
+  bob.note("td-2", "From Bob");
+  await syncAll(bob, ann);
+  expect(todos.map(({ id }) => ann.get(id).origin)).toEqual(keys);
+  expect(todos.map(({ id }) => bob.get(id).origin)).toEqual([keys[0], keys[1], undefined, undefined]);
+  expect(historyOf(origin)).not.toContain("divorce");
+});
+
+test("a hard prune while sharing is off destroys nothing of the team's, and one from before it does", async () => {
+  const { ann, bob, shared } = await team();
+  const leaked = ann.add({ title: "A password" });
+  await ann.sync();
+  ann.destroy(leaked.id);
+  await stopSharing(ann.context);
+  ann.destroy(shared.id);
+  await ann.share();
+  await bob.sync();
+  expect(bob.titles()).toEqual(["Add retries"]);
 });
 
 test("a backlog and a project never end up on one branch", async () => {

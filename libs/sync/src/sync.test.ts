@@ -1,10 +1,11 @@
-import { cpSync, existsSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { change } from "@pi-docket/backlog";
 import { blankTodo, DAY, HOUR } from "@pi-docket/domain";
 import { bareRemote, filesHolding, git, historyOf, script, scratch, tipOf } from "@pi-docket/e2e";
 import { machine, pair, pass, syncAll } from "../test/support";
 import { initSync, stopSync } from ".";
+import { BranchReader } from "./branch";
 import { HISTORY_REMAINS } from "./send";
 
 const record = (id, title, createdAt, fields?) => ({ ...blankTodo(id, createdAt), title, ...fields });
@@ -160,6 +161,28 @@ test("a large first sync says how far it is, on both sides", async () => {
   expect(y.todos()).toHaveLength(3000);
 });
 
+test("a trim of the journal does not make the next sync compare every todo, but an edit by hand does", async () => {
+  const { x, y, id } = await pair();
+  const big = x.add({ title: "Large" });
+  await x.sync();
+  const listing = jest.spyOn(BranchReader.prototype, "paths");
+  const comparedAll = () => listing.mock.calls.splice(0).some(([, , all]) => all);
+  const journal = join(x.dir, "todo-journal.jsonl");
+  const { ino } = statSync(journal);
+  const isTrimmed = () => statSync(journal).ino !== ino;
+  for (let count = 0; count < 20 && !isTrimmed(); count++) {
+    change(x.context, "edit", ({ tx }) => tx.live.put({ ...big, notes: String(count % 10).repeat(400_000) }));
+    await x.status();
+  }
+  await x.sync();
+  expect([isTrimmed(), comparedAll()]).toEqual([true, false]);
+
+  x.editByHand(({ todos }) => (todos.find((todo) => todo.id === id).title = "By hand"));
+  await syncAll(x, y);
+  expect([comparedAll(), y.titles()]).toEqual([true, ["By hand", "Large"]]);
+  listing.mockRestore();
+});
+
 describe("losses", () => {
   test("an emptied file costs the other machine nothing, and is filled again", async () => {
     const { x, y, id } = await pair();
@@ -313,6 +336,19 @@ describe("hard prune", () => {
     expect(historyOf(remote)).not.toContain("Renew");
   });
 
+  test("takes a todo out of the commit that was never pushed, and out of a pack that a killed git kept", async () => {
+    const { x, remote } = await pair();
+    const { id } = x.add({ title: "A password" });
+    const hook = script(join(remote, "hooks/pre-receive"), "exit 1");
+    await x.trySync();
+    const packs = join(x.mirrors()[0], "objects/pack");
+    for (const name of readdirSync(packs)) writeFileSync(join(packs, name.replace(/\w+$/, "keep")), "");
+    rmSync(hook);
+    x.destroy(id);
+    await x.sync();
+    expect(x.mirrorText() + historyOf(remote)).not.toContain("A password");
+  });
+
   test("an old copy does not return, but a new todo with that id is kept", async () => {
     const { x, y, id } = await pair();
     const old = x.get(id);
@@ -335,6 +371,10 @@ describe("hard prune", () => {
     await x.init(remote);
     await syncAll(y, x);
     expect(x.titles()).toEqual(["On both"]);
+    y.editByHand((document) => (document.todos = []));
+    rmSync(join(y.dir, "sync"), { recursive: true });
+    await syncAll(y, x);
+    expect([x.titles(), y.titles()]).toEqual([["On both"], ["On both"]]);
     y.destroy(id);
     await syncAll(y, x);
     expect(x.titles()).toEqual([]);

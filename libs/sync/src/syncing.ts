@@ -35,16 +35,16 @@ export async function runRounds(
   const connections = remotes.map((remote) => new Connection(context, remote, options));
   const settled = await Promise.allSettled(connections.map((connection) => runRound(connection, options)));
   for (const result of settled) if (result.status === "rejected") throw result.reason;
+  // What came through one remote may have moved or destroyed a todo on another.
+  if (remotes.length > 1 && connections.some(({ received }) => received.size > 0))
+    for (const connection of connections)
+      if (!connection.progress.error) await runRound(connection, { onlyToSend: true });
   return connections;
 }
 
 /** Rounds that the person waits for. Needs the sync lock. */
 export async function syncWith(context: Context, remotes: readonly Remote[], options: SyncOptions): Promise<Synced> {
   const connections = await runRounds(context, remotes, { ...options, retriesRewrite: true });
-  // What came through one remote may have moved a todo to another.
-  if (remotes.length > 1 && connections.some(({ received }) => received.size > 0))
-    for (const connection of connections)
-      if (!connection.progress.error) await runRound(connection, { onlyToSend: true });
   options.signal?.throwIfAborted();
   return {
     remotes: connections.map(({ remote, received, sent }) => ({

@@ -4,20 +4,22 @@ import type { Config, Todo } from "@pi-docket/domain";
 import type { Transaction } from "@pi-docket/storage";
 import type { Snapshot } from "./branch";
 import { isRestoredSince } from "./changes";
-import type { Versions } from "./decide";
+import type { Circumstances, Versions } from "./decide";
 import type { Progress } from "./files";
 import { standingOf } from "./format";
-import { fromBranch, type Route } from "./route";
+import { withSyncedClaim } from "./remote-claims";
+import { fromBranch } from "./route";
 
-export interface Comparison {
+export interface Comparison extends Circumstances {
   previous: Snapshot;
   remote: Snapshot;
   /** The todos that may have changed here. Without it, all may have. */
   changed?: ReadonlySet<string>;
   /** What an older copy of a file has put back. That is no edit, so the merge starts from there. */
   takenBack: ReadonlyMap<string, Todo>;
+  /** The ids that hard prunes here have destroyed, for this remote. */
+  destroyed: ReadonlySet<string>;
   progress: Progress;
-  route: Route;
   machine: string;
   /** Missing while the settings cannot be read. */
   config?: Config;
@@ -29,13 +31,11 @@ function linesOf({ todoFiles }: Snapshot) {
 
 /** The versions of each todo that may differ between the store and the branch. */
 export function versionsOf(tx: Transaction, comparison: Comparison) {
-  const { changed, progress, route, machine } = comparison;
+  const { changed, destroyed, progress, route, machine } = comparison;
   const before = linesOf(comparison.previous);
   const now = linesOf(comparison.remote);
   const unsentTombstones = new Map(progress.tombstones.map((tombstone) => [tombstone.id, tombstone]));
   const passedOver = new Set(progress.passedOver);
-  const spared = new Set(progress.spared);
-  const destroyed = tx.destroyedIds();
   const standing = standingOf(comparison.remote.manifest, comparison.previous.manifest);
   // An old copy of the store does not descend from the base.
   const isRestored = !changed && isRestoredSince(tx, progress.cursor);
@@ -50,9 +50,9 @@ export function versionsOf(tx: Transaction, comparison: Comparison) {
     const ancestor = hasMoved(id) ? { ahead: previous, behind: remote, apart: undefined }[standing] : previous;
     const wasPassedOver = passedOver.has(id);
     const base = wasPassedOver || isRestored ? undefined : (comparison.takenBack.get(id) ?? ancestor);
-    const local = findTodo(tx, id);
-    const isDestroyed = !local && destroyed.has(id) && !spared.has(id);
-    return { local, remote, previous, base, wasPassedOver, isDestroyed };
+    const local = withSyncedClaim(findTodo(tx, id), base ?? remote);
+    const isDestroyed = !local && destroyed.has(id);
+    return { local, remote, previous, base, firstHash: now.get(id)?.firstHash, wasPassedOver, isDestroyed };
   }
-  return { ids: new Set([...here, ...onBranch, ...unsentTombstones.keys()]), get, hasMoved };
+  return { ids: new Set([...here, ...onBranch, ...progress.unsent, ...unsentTombstones.keys()]), get, hasMoved };
 }

@@ -1,5 +1,5 @@
 // Sync through the built command, the library and real pi.
-import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import {
@@ -13,7 +13,18 @@ import {
   historyOf,
   httpRemote,
 } from "../src";
-import { processesWith, repository, ROOT, runDocket, runNode, runScript, scratch, systemOf, tipOf } from "../src";
+import {
+  processesWith,
+  repository,
+  ROOT,
+  runDocket,
+  runNode,
+  runScript,
+  scratch,
+  script,
+  systemOf,
+  tipOf,
+} from "../src";
 
 async function until(isTrue) {
   for (let tries = 0; tries < 1200 && !(await isTrue()); tries++) await pause(50);
@@ -202,5 +213,43 @@ describe("in pi", () => {
       { dir: docket.dir },
     );
     expect(stdout).toContain("sync failing, 1 unsent");
+  });
+
+  test("Escape ends a Start that waits for the remote, and the panel says whether the claim was made", async () => {
+    const remote = bareRemote();
+    const docket = await joined(remote, "Renew the domain");
+    const waiting = join(scratch(), "waiting");
+    // The first fetch hangs, and so does every push.
+    const fetches = script(`${waiting}.sh`, `mkdir ${waiting}.once && touch ${waiting} && sleep 60; exec "$@"`);
+    script(join(remote, "hooks/pre-receive"), `touch ${waiting}; sleep 60`);
+    const settings = `${waiting}.gitconfig`;
+    writeFileSync(settings, `[uploadpack]\npackObjectsHook = ${fetches}\n`);
+    rmSync(join(docket.dir, "sync"), { recursive: true });
+    const { stdout } = await runScript(
+      `import { existsSync, rmSync } from "node:fs";
+      import { loadHeadless } from ${JSON.stringify(join(ROOT, "tools/e2e/src/index.js"))};
+      process.env.GIT_CONFIG_GLOBAL = ${JSON.stringify(settings)};
+      const waiting = ${JSON.stringify(waiting)};
+      const panel = await (await loadHeadless({ dir: process.env.TODO_DIR })).openPanel();
+      const screen = () => panel.render(300).join("\\n");
+      const until = async (isTrue) => {
+        for (let tries = 0; tries < 400 && !isTrue(); tries++) await new Promise((go) => setTimeout(go, 50));
+      };
+      for (const stage of ["fetch", "push"]) {
+        for (const key of ["\\r", "s"]) panel.handleInput(key);
+        await until(() => existsSync(waiting));
+        rmSync(waiting);
+        panel.handleInput("\\x1b");
+        await until(() => !screen().includes("Telling"));
+        console.log(screen(), "END");
+      }
+      panel.dispose();`,
+      { dir: docket.dir },
+    );
+    const [inFetch, inPush] = stdout.split("END");
+    expect(inFetch).toContain("Nothing was changed");
+    expect(inPush).toMatch(/Claimed on this machine only[^]*stopped/);
+    expect((await docket("history")).stdout.match(/ start\b/g)).toHaveLength(1);
+    expect(processesWith(remote)).toEqual([]);
   });
 });

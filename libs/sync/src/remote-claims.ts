@@ -1,0 +1,31 @@
+// A claim from another machine has its time by that machine's clock. The store keeps it by this machine's.
+import { HOUR, type Todo, withoutUnused } from "@pi-docket/domain";
+import { isTombstone, type Item } from "./format";
+
+/** Clocks that differ by less than this are taken to agree. */
+const TOLERANCE_MS = HOUR / 4;
+
+/**
+ * The stored todo with its claim as the branch would have it. The same claim may have another time here, and in a
+ * copy of the claim's own store it names no machine. Neither is an edit.
+ */
+export function withSyncedClaim(stored: Todo | undefined, synced: Item | undefined): Todo | undefined {
+  if (!stored || isTombstone(synced) || !synced?.ownerMachine || !synced.claimedAt) return stored;
+  const { owner, ownerMachine, claimedAt } = synced;
+  const hasSameTime = stored.claimedAt === claimedAt;
+  if (stored.owner === owner) {
+    const isSameClaim = stored.ownerMachine ? stored.ownerMachine === ownerMachine : hasSameTime;
+    return isSameClaim ? { ...stored, ownerMachine, claimedAt } : stored;
+  }
+  // An edit by hand that changes the owner leaves the rest of the old claim behind.
+  const hasLeftovers = stored.ownerMachine === ownerMachine && (hasSameTime || stored.owner === undefined);
+  if (!hasLeftovers) return stored;
+  return withoutUnused({ ...stored, ownerMachine: undefined, ownerName: undefined, claimedAt: stored.updatedAt });
+}
+
+/** A sign of life that has just arrived was pushed after the last sync, and before now, whatever its clock said. */
+export function arrivalTime(claimedAt: string, syncedAt: string | undefined, now: Date): string {
+  const time = Date.parse(claimedAt);
+  if (time > now.getTime() + TOLERANCE_MS) return now.toISOString();
+  return syncedAt && time < Date.parse(syncedAt) - TOLERANCE_MS ? syncedAt : claimedAt;
+}
