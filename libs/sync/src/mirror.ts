@@ -11,7 +11,7 @@ const WRITTEN = "refs/docket/written";
 const LOCKS = [FETCHED, WRITTEN, "shallow", "packed-refs", "config", "HEAD"].map((name) => `${name}.lock`);
 
 const PROGRESS = /^(remote: )?(\w+ (objects|deltas):|Total \d|Delta compression|To |From |hint:|error: failed to push)/;
-const STOCK_ADVICE = /^(fatal: Could not read from remote|Please make sure you have|and the repository exists)/;
+const STOCK_ADVICE = /^(Please make sure you have|and the repository exists)/;
 const WANTS_SIGN_IN = /could not read (Username|Password)|Authentication failed|Permission denied \(/;
 const UNKNOWN_HOST = /Host key verification failed/;
 const OTHER_HASH = /mismatched algorithms|does not support this repository's hash algorithm/;
