@@ -62,7 +62,6 @@ const gemini = {
   }),
   takesHook: true,
   asksForTrust: /not running in a trusted directory/,
-  trustFlag: "--skip-trust",
   command: "gemini --model script -p hi --allowed-tools mcp_docket_todo",
 };
 

@@ -1,6 +1,6 @@
 // Runs real MCP clients against a scripted model, each set up as docs/mcp.md says. Name clients to run only those.
 // They are installed in .cache/clients: remove that folder to try their latest releases.
-// A client that asks whether you trust its scratch folder is left there, unless you answer with --trust.
+// A client that asks whether you trust its scratch folder is left there.
 import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -11,7 +11,7 @@ import { tryHook, tryServer } from "./trials.js";
 
 const PREFIX = join(ROOT, ".cache/clients");
 
-const { values, positionals } = parseArgs({ allowPositionals: true, options: { trust: { type: "boolean" } } });
+const { positionals } = parseArgs({ allowPositionals: true });
 const chosen = positionals.length > 0 ? positionals : Object.keys(CLIENTS);
 if (chosen.some((name) => !CLIENTS[name])) throw new Error(`The clients are: ${Object.keys(CLIENTS).join(", ")}.`);
 
@@ -23,11 +23,10 @@ function install(name) {
 }
 
 async function outcomeOf(trial, client) {
-  const command = values.trust && client.trustFlag ? `${client.command} ${client.trustFlag}` : client.command;
   try {
-    return `ok, ${await trial({ ...client, command }, join(PREFIX, "node_modules/.bin"))}`;
+    return `ok, ${await trial(client, join(PREFIX, "node_modules/.bin"))}`;
   } catch (error) {
-    if (client.asksForTrust?.test(error.message)) return "left, since it asks for your trust in the folder (--trust)";
+    if (client.asksForTrust?.test(error.message)) return "left, since it asks for your trust in the folder";
     process.exitCode = 1;
     return `FAILED. ${error.message}`;
   } finally {

@@ -39,7 +39,9 @@ async function createMachine(client, clientsBin, hook) {
 function ourTools(value, namespace = "") {
   if (typeof value !== "object" || value === null) return [];
   if (value.description && /docket.*(todo|plan)$/.test(namespace + value.name)) return [namespace + value.name];
-  return Object.values(value).flatMap((part) => ourTools(part, value.type === "namespace" ? `${value.name}.` : namespace));
+  return Object.values(value).flatMap((part) =>
+    ourTools(part, value.type === "namespace" ? `${value.name}.` : namespace),
+  );
 }
 
 /** The model finds the todo's id in what it was sent, and completes it. */

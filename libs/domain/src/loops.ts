@@ -32,14 +32,18 @@ function waitsOf({ id, isFinish }: Moment, graph: Graph): Moment[] {
   const item = graph.get(id);
   if (!item) return [];
   if (isFinish) {
-    const parts = partsOf(id, graph).map(
-      (part): Moment => ({ id: part.id, isFinish: true, via: { id: part.id, field: "parent", target: id } }),
-    );
+    const parts = partsOf(id, graph).map((part): Moment => ({
+      id: part.id,
+      isFinish: true,
+      via: { id: part.id, field: "parent", target: id },
+    }));
     return [...parts, { id, isFinish: false }];
   }
-  const waits = (item.blockedBy ?? []).map(
-    (target): Moment => ({ id: target, isFinish: true, via: { id, field: "blockedBy", target } }),
-  );
+  const waits = (item.blockedBy ?? []).map((target): Moment => ({
+    id: target,
+    isFinish: true,
+    via: { id, field: "blockedBy", target },
+  }));
   if (item.parent !== undefined)
     waits.push({ id: item.parent, isFinish: false, via: { id, field: "parent", target: item.parent } });
   return waits;

@@ -9,7 +9,11 @@ const BASE = { ...blankTodo("td-1", at(10)), title: "Base", tags: ["a", "b"] };
 /** The remote's edit is the later one, unless a side says otherwise. */
 function merge(local, remote, base = {}) {
   const ancestor = { ...BASE, ...base };
-  return mergeTodo(ancestor, { ...ancestor, updatedAt: at(11), ...local }, { ...ancestor, updatedAt: at(12), ...remote });
+  return mergeTodo(
+    ancestor,
+    { ...ancestor, updatedAt: at(11), ...local },
+    { ...ancestor, updatedAt: at(12), ...remote },
+  );
 }
 
 test("a field that one side changed follows that side, whatever the clocks say", () => {
@@ -19,27 +23,44 @@ test("a field that one side changed follows that side, whatever the clocks say",
 });
 
 test("of two values the later wins, and the other goes into the notes, once", () => {
-  const first = merge({ title: "Mine", due: undefined, updatedAt: at(13) }, { title: "Theirs", due: at(20) }, { due: at(15) });
+  const first = merge(
+    { title: "Mine", due: undefined, updatedAt: at(13) },
+    { title: "Theirs", due: at(20) },
+    { due: at(15) },
+  );
   expect(first.todo).toMatchObject({ title: "Mine" });
   expect(first.todo).not.toHaveProperty("due");
-  expect(first.todo.notes).toBe(`[sync] Another edit set title to "Theirs".\n[sync] Another edit set due to "${at(20)}".`);
+  expect(first.todo.notes).toBe(
+    `[sync] Another edit set title to "Theirs".\n[sync] Another edit set due to "${at(20)}".`,
+  );
   expect(merge(first.todo, { title: "Theirs" }).todo.notes).toBe(first.todo.notes);
 });
 
 test("done wins over a later status, and brings its own fields", () => {
   const { todo } = merge({ status: "done", closedAt: at(11) }, { status: "parked", until: at(20) });
-  expect(todo).toMatchObject({ status: "done", closedAt: at(11), notes: expect.stringContaining('status to "parked"') });
+  expect(todo).toMatchObject({
+    status: "done",
+    closedAt: at(11),
+    notes: expect.stringContaining('status to "parked"'),
+  });
   expect(todo).not.toHaveProperty("until");
 });
 
 test("the claim that was pushed wins, even over the same name and a later time", () => {
   const claim = { status: "in_progress", owner: "bot" };
-  const { todo } = merge({ ...claim, claimedAt: at(13), updatedAt: at(13) }, { ...claim, ownerMachine: "y", claimedAt: at(12) });
+  const { todo } = merge(
+    { ...claim, claimedAt: at(13), updatedAt: at(13) },
+    { ...claim, ownerMachine: "y", claimedAt: at(12) },
+  );
   expect(todo).toMatchObject({ ownerMachine: "y", claimedAt: at(12), notes: "" });
 });
 
 test("sets merge by member, and one that ends up empty is absent", () => {
-  const { todo } = merge({ tags: ["b", "c"], blockedBy: ["x"] }, { tags: ["a", "d"], blockedBy: ["y"] }, { blockedBy: ["x", "y"] });
+  const { todo } = merge(
+    { tags: ["b", "c"], blockedBy: ["x"] },
+    { tags: ["a", "d"], blockedBy: ["y"] },
+    { blockedBy: ["x", "y"] },
+  );
   expect(todo.tags).toEqual(["d", "c"]);
   expect(todo).not.toHaveProperty("blockedBy");
 });

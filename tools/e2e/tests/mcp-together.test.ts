@@ -2,7 +2,20 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
-import { bareRemote, call, connectMcp, createWorld, historyOf, planCall, play, readJson, repository, runDocket, scratch, stepsOf } from "../src";
+import {
+  bareRemote,
+  call,
+  connectMcp,
+  createWorld,
+  historyOf,
+  planCall,
+  play,
+  readJson,
+  repository,
+  runDocket,
+  scratch,
+  stepsOf,
+} from "../src";
 
 async function worldWithTodo() {
   const world = await createWorld();
@@ -25,7 +38,13 @@ async function eventually(look) {
 test("pi's plan passes to an MCP agent with its todo, and back after that is killed", async () => {
   const { world, id, json, connect } = await worldWithTodo();
   const first = await world.startPi();
-  await play(world, first, call("todo", { action: "start", id }), planCall.write("Find", "Mend", "Test"), planCall.finish("1"));
+  await play(
+    world,
+    first,
+    call("todo", { action: "start", id }),
+    planCall.write("Find", "Mend", "Test"),
+    planCall.finish("1"),
+  );
   await first.stop();
 
   const agent = await connect({ revision: "2026-07-28" });
@@ -87,7 +106,9 @@ test("a connection syncs by itself, and keeps sync's news for the person", async
   writeFileSync(config, JSON.stringify({ ...readJson(here, "todo.config.json"), sync: { auto: true } }));
 
   const agent = await connectMcp({ dir: here });
-  const text = await eventually(async () => /Tell the user.*/.exec((await agent.call("plan", { action: "read" })).text));
+  const text = await eventually(async () =>
+    /Tell the user.*/.exec((await agent.call("plan", { action: "read" })).text),
+  );
   expect(text[0]).toBe("Tell the user: Sync has something to report. Run: docket sync status");
   await agent.call("todo", { action: "add", title: "Added last" });
   await agent.kill("SIGTERM");

@@ -1,12 +1,15 @@
 import { asCount, label, textParameter } from "@pi-docket/domain";
 import { otherProjectsText, projectsText, renamedText } from "@pi-docket/prompt";
+import type { ProjectRow } from "@pi-docket/registry";
 import * as Type from "@sinclair/typebox";
 import { type Caller, defineAction } from "../action";
 import { REPORT_REACH } from "./parameters";
 
 const NO_CAP = ["none", "clear", "off", "null", ""];
 
-export const projectNames = ({ backlog }: Caller) => backlog.projects().rows.map(({ name }) => ({ value: name }));
+const asChoice = ({ name }: ProjectRow) => ({ value: name });
+
+export const projectNames = ({ backlog }: Caller) => backlog.projects().rows.map(asChoice);
 
 export const projects = defineAction({
   name: "projects",
