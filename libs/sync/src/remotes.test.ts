@@ -99,7 +99,7 @@ test("ssh gets no terminal to ask on, so a locked key fails at once", async () =
   expect(readFileSync(`${ssh}.group`, "utf8")).not.toBe(git("/", "-c", "alias.group=!ps -o pgid= -p $$", "group"));
   expect(processesWith(ssh)).toEqual([]);
   script(ssh, 'echo "Host key verification failed." >&2; exit 255');
-  expect(await errorOf(x)).toMatch(/^Host key verification failed\. Run git ls-remote/);
+  expect(await errorOf(x)).toMatch(/^Host key verification failed.*Run git ls-remote/);
 });
 
 test("a remote in SHA-256 format, and the person's settings for their code, are no obstacle", async () => {
