@@ -18,7 +18,7 @@ export function startNotice(
   const total = active.open + active.in_progress;
   const count = [
     plural(total, "open TODO") + (inScope < total ? ` (${inScope} here)` : ""),
-    orphan.count > 0 && `⌛ ${orphan.count} untouched for ${config.reap.orphanFlagAfterDays} days`,
+    orphan.count > 0 && `⌛ ${orphan.count} untouched for ${plural(config.reap.orphanFlagAfterDays, "day")}`,
     flags.some((flag) => !SIZE_FLAGS.includes(flag)) && `${program} health has suggestions`,
   ];
   return [
@@ -28,7 +28,7 @@ export function startNotice(
     ...notices.map((notice) => adviceLine(notice, program)),
     woken.length > 0 && `Reopened ${plural(woken.length, "parked todo")}: ${titles(woken)}.`,
     pruned.length > 0 &&
-      `Auto-pruned ${plural(pruned.length, "finished todo")} older than ${config.prune.defaultAgeDays} days: ${titles(pruned)}.`,
+      `Auto-pruned ${plural(pruned.length, "finished todo")} older than ${plural(config.prune.defaultAgeDays, "day")}: ${titles(pruned)}.`,
     reaped.length > 0 && `Reaped ${plural(reaped.length, "stale run")} (${reapedSoFar} so far): ${titles(reaped)}.`,
     pruned.length + reaped.length > 0 && `${program} restore <id> brings one back.`,
   ].filter((line) => typeof line === "string");

@@ -152,7 +152,9 @@ export function withoutLooseEdges(steps: Step[]): Step[] {
   );
 }
 
-export const blockersOf = (step: Step, { steps }: Plan): string[] => openBlockers(step, graphOf(steps));
+/** The ids of the steps that hold a step back. Nothing holds back one that is finished. */
+export const blockersOf = (step: Step, { steps }: Plan): string[] =>
+  isFinished(step) ? [] : openBlockers(step, graphOf(steps));
 
 export interface Section {
   group?: string;

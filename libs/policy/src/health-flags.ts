@@ -56,13 +56,13 @@ function storeRules(
     [
       "ACTIVE_STALE",
       active.stale_30d > 0,
-      `${plural(active.stale_30d, "open todo")} untouched for ${health.activeStaleDays} days: park the oldest.`,
+      `${plural(active.stale_30d, "open todo")} untouched for ${plural(health.activeStaleDays, "day")}: park the oldest.`,
       on("park", oldest.open),
     ],
     [
       "ORPHAN",
       orphan.count > 0,
-      `${plural(orphan.count, "active todo")} untouched for ${reap.orphanFlagAfterDays} days: check the oldest.`,
+      `${plural(orphan.count, "active todo")} untouched for ${plural(reap.orphanFlagAfterDays, "day")}: check the oldest.`,
       on("show", oldest.orphan),
     ],
     [
@@ -74,7 +74,7 @@ function storeRules(
     [
       "PARKED_STALE",
       parked.stale_60d > 0,
-      `${plural(parked.stale_60d, "parked todo")} untouched for ${health.parkedStaleDays} days: cancel the oldest.`,
+      `${plural(parked.stale_60d, "parked todo")} untouched for ${plural(health.parkedStaleDays, "day")}: cancel the oldest.`,
       on("rm", oldest.parked),
     ],
     [
@@ -86,7 +86,7 @@ function storeRules(
     [
       "ARCHIVE_OLD",
       archive.older_180d > 0,
-      `${plural(archive.older_180d, "archived todo")} older than ${health.archiveOldDays} days: preview a hard prune.`,
+      `${plural(archive.older_180d, "archived todo")} older than ${plural(health.archiveOldDays, "day")}: preview a hard prune.`,
       [...hardPruneCommand({ box: "archive", olderThan: oldArchive, tags: [] }), "--dry-run"],
     ],
     [
@@ -124,7 +124,7 @@ function projectRules(row: ProjectRow, { health }: Config, staleBefore: string):
     [
       "PROJECT_STALE",
       lastUpdated !== "" && lastUpdated < staleBefore,
-      `${project} is untouched for ${health.activeStaleDays} days: review it.`,
+      `${project} is untouched for ${plural(health.activeStaleDays, "day")}: review it.`,
       ["all", `--project=${name}`],
     ],
     [

@@ -1,5 +1,5 @@
 import { blankTodo, daysAgo, resolveConfig } from "@pi-docket/domain";
-import { hardPruneScope, orphanTest, selectForHardPrune, selectForPrune, selectForReap } from ".";
+import { hardPruneScope, healthReport, orphanTest, selectForHardPrune, selectForPrune, selectForReap } from ".";
 
 const now = new Date("2027-01-02T12:00:00Z");
 const config = resolveConfig();
@@ -56,4 +56,10 @@ describe("hard prune", () => {
   ])("%j is refused", (input, message) => {
     expect(() => taken(input)).toThrow(message);
   });
+});
+
+test("health says one day in the singular", () => {
+  const state = { live: [aged("idle", 2)], archive: { total: 0, projects: [], closedBefore: () => 0 }, registry: [] };
+  const { suggestions } = healthReport(state, resolveConfig({ health: { activeStaleDays: 1 } }), now);
+  expect(suggestions.map(({ text }) => text)).toEqual(["1 open todo untouched for 1 day: park the oldest."]);
 });

@@ -136,3 +136,10 @@ test.each([
   }
   expect(await outcome(withEveryBlank)).toEqual(await outcome((_, given) => given));
 });
+
+test("a cancelled step is not shown as blocked", async () => {
+  const { plan } = openTools();
+  await plan({ action: "write", steps: [{ title: "A" }, { title: "B", blockedBy: ["1"] }] });
+  const { text } = await plan({ action: "update", steps: [{ id: "2", status: "cancelled" }] });
+  expect(text.split("\n")).toContain("- [2] (cancelled) B");
+});

@@ -1,4 +1,4 @@
-import { isFinished, listSome, oneLine, plural, progressText, quoted } from "@pi-docket/domain";
+import { listSome, oneLine, plural, progressText, quoted } from "@pi-docket/domain";
 import {
   blockersOf,
   type Plan,
@@ -28,7 +28,7 @@ export const stepIdList = (steps: Step[], plan: Plan): string =>
   listSome(steps, 10, (step) => oneLine(shortName(plan, step)));
 
 export function remarksOn(step: Step, plan: Plan): string[] {
-  const blockers = isFinished(step) ? [] : blockersOf(step, plan);
+  const blockers = blockersOf(step, plan);
   return [
     ...(blockers.length > 0 ? [`blocked by ${listSome(blockers, 3, (id) => oneLine(shortId(plan, id)))}`] : []),
     ...(step.unverified ? ["unverified"] : []),
