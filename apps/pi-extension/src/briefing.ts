@@ -20,7 +20,7 @@ export interface Informant<Told> {
 export const telling = (topic: string, told: unknown) => ({ docket: { [topic]: told } });
 
 /** The hidden message that tells the model `text`. */
-export const briefing = (text: string, details: ReturnType<typeof telling>) => ({
+export const hiddenMessage = (text: string, details: ReturnType<typeof telling>) => ({
   customType: MESSAGE_TYPE,
   content: hiddenText(text),
   display: false,
@@ -66,7 +66,7 @@ export function keepModelInformed(extension: Extension, informants: readonly Inf
       texts.push(news.text);
       docket[informant.topic] = news.told;
     }
-    return texts.length > 0 ? briefing(texts.join("\n\n"), { docket }) : undefined;
+    return texts.length > 0 ? hiddenMessage(texts.join("\n\n"), { docket }) : undefined;
   }
 
   pi.on("before_agent_start", async (_, ctx) => ({ message: await compose(ctx, "prompt") }));

@@ -166,7 +166,7 @@ export class PlanSession {
     return undone.length > 0;
   }
 
-  /** Returns the steps that were unfinished. A todo that the session has put down keeps its steps. */
+  /** Returns the steps that were unfinished. A todo that the session no longer holds keeps its plan. */
   clear(by: By): Step[] {
     const { plan } = this;
     this.commit(NO_PLAN, by, "clear");
@@ -213,7 +213,7 @@ export class PlanSession {
     return this.plan;
   }
 
-  /** Runs work on the store whose failure the host reports. It then gives nothing. */
+  /** Runs work on the store. If that fails, the host reports it, and the result is undefined. */
   private guarded<Result>(work: () => Result): Result | undefined {
     let result: Result | undefined;
     this.options.aside(() => {

@@ -11,7 +11,7 @@ import {
   REMINDER_ENTRY,
 } from "@pi-docket/plan";
 import { nudgeText, planUpdate, staleReminder } from "@pi-docket/prompt";
-import { briefing, type Informant, telling, toldIn } from "../briefing";
+import { hiddenMessage, type Informant, telling, toldIn } from "../briefing";
 import type { Extension } from "../extension";
 import type { CurrentPlan } from "./open-plan";
 
@@ -29,7 +29,7 @@ export function installReminders(extension: Extension, current: CurrentPlan): In
     if (!session?.settings.nudge || !ctx.hasUI || process.env.TODO_WIDGET_NO_NUDGE === "1") return undefined;
     if (!needsNudge(session.plan, ctx.sessionManager.getBranch())) return undefined;
     pi.appendEntry(REMINDER_ENTRY, "nudge");
-    return briefing(nudgeText(session.plan, tool()), telling(PLAN_TOPIC, { revision: session.revision }));
+    return hiddenMessage(nudgeText(session.plan, tool()), telling(PLAN_TOPIC, { revision: session.revision }));
   }
 
   pi.on("agent_before_settle", async (event, ctx) => {

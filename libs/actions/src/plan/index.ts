@@ -4,7 +4,7 @@ import { carriedText, clearedText, editedText, loadedText, pageOfPlan, stepsText
 import type { PlanSession } from "@pi-docket/sessions";
 import * as Type from "@sinclair/typebox";
 import { type Action, actionsFor, type Caller } from "../action";
-import { steps, STEPS_EXAMPLE } from "./steps";
+import { stepList, STEPS_EXAMPLE } from "./steps";
 
 export interface PlanCaller extends Caller {
   session: PlanSession;
@@ -49,7 +49,7 @@ const editing = (name: "write" | "update", summary: string, aliases: string[]) =
     name,
     aliases,
     summary,
-    input: Type.Object({ steps: steps("title") }),
+    input: Type.Object({ steps: stepList("title") }),
     run(caller, { steps: patches = [] }): PlanResult & { edited: Edited } {
       assertUsable(name, patches);
       const { key } = caller.session.plan;
@@ -72,7 +72,7 @@ const read = definePlanAction({
   name: "read",
   aliases: ["list", "get", "show"],
   summary: "List the steps, or show everything about some",
-  input: Type.Object({ steps: steps("id"), ...optional({ page: countParameter({}) }) }),
+  input: Type.Object({ steps: stepList("id"), ...optional({ page: countParameter({}) }) }),
   run({ session: { plan } }, { steps: named = [], page = 1 }): PlanResult & { text: string } {
     const asked = named.flatMap(({ id }) => (id === undefined ? [] : findStep(plan, id)));
     if (asked.length > 0)
@@ -103,7 +103,7 @@ const ParentTitle = Type.Optional(textParameter({ description: "The title of a n
 const carry = definePlanAction({
   name: "carry",
   summary: "Move unfinished steps to the backlog",
-  input: Type.Object({ steps: steps("id"), title: ParentTitle }),
+  input: Type.Object({ steps: stepList("id"), title: ParentTitle }),
   run(caller, { steps: named, title }) {
     const ids = idsIn(named, 'carry takes steps by id, as in [{"id":"2"}], or none for every unfinished one.');
     const carried = caller.session.carry(byOf(caller), { ids, title: title?.trim() || undefined });
@@ -115,7 +115,7 @@ const carry = definePlanAction({
 const clear = definePlanAction({
   name: "clear",
   summary: "Empty the plan",
-  input: Type.Object({ steps: steps("id") }),
+  input: Type.Object({ steps: stepList("id") }),
   run(caller, { steps: named }) {
     if (named)
       throw new TodoError("INVALID", "clear empties the whole plan. To drop one step, update its status to cancelled.");

@@ -44,10 +44,10 @@ export const STEP_EDITS = optional({
   unset: unsetParameter(CLEARABLE_IN_STEP),
 });
 
-export const Step = Type.Object({ id: Type.Optional(StepId), ...STEP_FIELDS, ...STEP_EDITS });
+export const StepInput = Type.Object({ id: Type.Optional(StepId), ...STEP_FIELDS, ...STEP_EDITS });
 
 /** `shorthand` is the field that bare text in the list gives. */
-export const steps = (shorthand: "title" | "id") =>
+export const stepList = (shorthand: "title" | "id") =>
   Type.Optional(
-    Type.Array(Step, { aliases: ["todos", "tasks", "items", "todoList"], shorthand, example: STEPS_EXAMPLE }),
+    Type.Array(StepInput, { aliases: ["todos", "tasks", "items", "todoList"], shorthand, example: STEPS_EXAMPLE }),
   );

@@ -5,7 +5,7 @@ import type { PlanSession } from "@pi-docket/sessions";
 import type { Action } from "../action";
 import { type Arguments, isFiller, parameterNamed } from "../arguments";
 import { PLAN_ACTIONS, type PlanCaller, type PlanResult } from "../plan";
-import { Step, STEP_FIELDS } from "../plan/steps";
+import { StepInput, STEP_FIELDS } from "../plan/steps";
 import { declared, declaredProperties, toolSchema } from "./declaring";
 import { followBacklog } from "./following";
 import { argumentsOf, findAction, MODEL_FORMAT, readCall, runCall, type Tool } from "./tool";
@@ -18,7 +18,8 @@ const stepListIn = (given: Arguments) =>
 /** One step's fields may stand beside the action. */
 function withLoneStep(action: Action<PlanCaller>, given: Arguments): Arguments {
   if (!action.input.properties.steps || stepListIn(given) !== undefined) return given;
-  const isOfStep = ([name]: [string, unknown]) => !parameterNamed(action.input, name) && parameterNamed(Step, name);
+  const isOfStep = ([name]: [string, unknown]) =>
+    !parameterNamed(action.input, name) && parameterNamed(StepInput, name);
   const entries = Object.entries(given);
   const rest = entries.filter((entry) => !isOfStep(entry));
   return { ...Object.fromEntries(rest), steps: [Object.fromEntries(entries.filter(isOfStep))] };

@@ -1,8 +1,8 @@
 // `/tasks`: the plan's actions as a person types them, and what only a person does to a plan.
 import type { PlanSession } from "@pi-docket/sessions";
 import { withHelp } from "../help";
-import { editing } from "./editing";
 import type { Verb, VerbTable } from "../verb";
+import { editing } from "./editing";
 import type { TasksOptions, TaskVerb } from "./shared";
 import { arranging, viewing } from "./viewing";
 import { wholePlan } from "./whole-plan";
