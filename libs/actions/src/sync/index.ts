@@ -6,11 +6,11 @@ import type { Action, Caller } from "../action";
 import { loadSync, type SyncLib } from "./load";
 
 /** The texts are loaded with sync, so each action gives its own beside its data. */
-export interface SyncReply {
+type SyncReply = {
   data: unknown;
   text: string;
   failed?: boolean;
-}
+};
 
 interface SyncAction<Input extends Type.TObject> extends Pick<Action, "verb" | "summary" | "operands"> {
   verb: string;
@@ -33,7 +33,7 @@ const Branch = textParameter({ description: "The branch; docket by default", val
 
 const optionsOf = ({ host }: Caller) => ({ signal: host.signal, onProgress: host.progress });
 
-const syncedReport = (lib: SyncLib, data: Synced, ...heading: string[]): SyncReply => ({
+const syncedReply = (lib: SyncLib, data: Synced, ...heading: string[]): SyncReply => ({
   data,
   text: [...heading, lib.syncedText(data)].join("\n"),
   failed: data.remotes.some(({ error }) => error !== undefined),
@@ -50,7 +50,7 @@ const sync = defineSyncAction({
   verb: "sync",
   summary: "Sync with your other machines and your team now",
   input: Type.Object({}),
-  run: async (lib, caller) => syncedReport(lib, await lib.sync(caller.backlog.context(), optionsOf(caller))),
+  run: async (lib, caller) => syncedReply(lib, await lib.sync(caller.backlog.context(), optionsOf(caller))),
 });
 
 const syncInit = defineSyncAction({
@@ -62,7 +62,7 @@ const syncInit = defineSyncAction({
     const address = lib.readAddress(url, branch, caller.host.cwd);
     assertPerson(caller, ["sync", "init"], address.url, branch);
     const synced = await lib.initSync(caller.backlog.context(), address, optionsOf(caller));
-    return syncedReport(lib, synced, "Sync is on. The same command joins from another machine.");
+    return syncedReply(lib, synced, "Sync is on. The same command joins from another machine.");
   },
 });
 
@@ -106,7 +106,7 @@ const share = defineSyncAction({
     if (!yes && !(await host.confirm?.(`Share ${what}?`, body)))
       return { data: { remotes: [], news: [] }, text: "Nothing was sent." };
     const synced = await lib.share(backlog.context(), preview, optionsOf(caller));
-    return syncedReport(lib, synced, `Sharing ${quoted(preview.project)}. Teammates join with the same command.`);
+    return syncedReply(lib, synced, `Sharing ${quoted(preview.project)}. Teammates join with the same command.`);
   },
 });
 
