@@ -9,10 +9,7 @@ import {
   linksOf,
   listSome,
   oneLine,
-  ownerName,
-  PERSON,
   plural,
-  quoted,
   type Todo,
   withReferences,
 } from "@pi-docket/domain";
@@ -22,8 +19,8 @@ import { undoneIds } from "./changes";
 import { decide, isClash, type Versions } from "./decide";
 import { isOversized, isTombstone, type Item } from "./format";
 import { breakLoops, type NewLinks } from "./loops";
-import { type Conflict, labelOf } from "./merge";
-import { arrivalTime } from "./remote-claims";
+import { conflictNews, lostClaimNews, rejectNews, setAsideNews } from "./news";
+import { withLocalClaimTime } from "./remote-claims";
 import { lineFor } from "./route";
 import { type Comparison, versionsOf } from "./versions";
 
@@ -39,14 +36,6 @@ export interface Reconciled {
   news: string[];
 }
 
-function rejectsIn({ remote, previous }: Comparison): string[] {
-  return [...remote.todoFiles].flatMap(([path, { rejects }]) => {
-    const known = new Set(previous.todoFiles.get(path)?.rejects.map(({ text }) => text));
-    const fresh = rejects.filter(({ text }) => !known.has(text));
-    return fresh.map(({ number, reason }) => `Line ${number} of ${path} was set aside: ${reason}.`);
-  });
-}
-
 /** Gives a todo another id, and the todos that name it follow. */
 function renumber(tx: Transaction, todo: Todo): string {
   let id = idFromOrigin(`${todo.id}\n${todo.createdAt}\n${todo.title}`);
@@ -60,22 +49,9 @@ function renumber(tx: Transaction, todo: Todo): string {
   return `${oneLine(todo.id)} is now ${id}, because another todo has that id elsewhere.`;
 }
 
-function conflictNews(id: string, { field, lost }: Conflict): string {
-  const other = field === "project" ? `was ${quoted(lost)}` : "is in its notes";
-  return `${oneLine(id)}: two machines changed ${oneLine(labelOf(field))}. The other value ${other}.`;
-}
-
 /** Whether the branch's line differs from the last only in having the name that its project has here. */
 const isOnlyRenamed = ({ local, remote, previous }: Versions) =>
   isEqual(remote, { ...previous, project: local?.project });
-
-function lostClaim(before: Todo | undefined, after: Todo): string[] {
-  const wasOurs = before?.owner !== undefined && before.ownerMachine === undefined;
-  if (!wasOurs || (after.owner === before.owner && after.ownerMachine === undefined)) return [];
-  const now = after.owner === undefined ? `is ${after.status}` : `is held by ${ownerName(after)}`;
-  const loss = before.owner === PERSON ? "you no longer hold it" : `${ownerName(before)} no longer holds it here`;
-  return [`${oneLine(after.id)} ${now}, so ${loss}.`];
-}
 
 /** Todos that were gone from here are back. Those that an undo took out are cancelled, which does travel. */
 function explainReturn(tx: Transaction, ids: readonly string[], { progress }: Comparison): string[] {
@@ -105,7 +81,7 @@ function archiveOld(tx: Transaction, arrivals: readonly Todo[], config: Config):
 export function reconcile(tx: Transaction, comparison: Comparison): Reconciled {
   const { route, machine, config, progress } = comparison;
   const { ids, get, hasMoved } = versionsOf(tx, comparison);
-  const news = rejectsIn(comparison);
+  const news = rejectNews(comparison);
   const result = { toSend: [] as Item[], received: [] as string[], mirrorHasDestroyed: false, news };
   const passedOver = new Set(progress.passedOver);
   const setAside: string[] = [];
@@ -119,19 +95,12 @@ export function reconcile(tx: Transaction, comparison: Comparison): Reconciled {
     return local ? route.carries(local) : remote !== undefined && !isTombstone(remote) && !isDestroyed;
   }
 
-  /** A claim from another machine is timed once, when it arrives or is renewed. */
-  function withLocalClaimTime(todo: Todo, synced: Todo | undefined, stored: Todo | undefined): Todo {
-    if (!todo.ownerMachine || !todo.claimedAt) return todo;
-    const known = todo.claimedAt === synced?.claimedAt ? stored?.claimedAt : undefined;
-    return { ...todo, claimedAt: known ?? arrivalTime(todo.claimedAt, progress.syncedAt, tx.now) };
-  }
-
   function store(before: Todo | undefined, todo: Todo): void {
     putTodo(tx, todo);
     if (!before && isFinished(todo)) finishedArrivals.push(todo);
     const gained = linksOf(todo).filter((id) => !before || !linksOf(before).includes(id));
     if (gained.length > 0) newLinks.set(todo.id, gained);
-    news.push(...lostClaim(before, todo));
+    news.push(...lostClaimNews(before, todo));
   }
 
   const clashing = [...ids].map(get).flatMap((versions) => (isClash(versions) ? (versions.local ?? []) : []));
@@ -155,7 +124,12 @@ export function reconcile(tx: Transaction, comparison: Comparison): Reconciled {
     news.push(...conflicts.map((conflict) => conflictNews(id, conflict)));
 
     const stored = findTodo(tx, id);
-    const local = merged && !isTombstone(merged) ? withLocalClaimTime(merged, versions.local, stored) : merged;
+    const local = withLocalClaimTime(merged, {
+      stored,
+      synced: versions.local,
+      syncedAt: progress.syncedAt,
+      now: tx.now,
+    });
     if (local && !isEqual(local, stored)) {
       result.received.push(id);
       if (isTombstone(local)) destroyed.push(id);
@@ -172,12 +146,6 @@ export function reconcile(tx: Transaction, comparison: Comparison): Reconciled {
   news.push(...breakLoops(tx, route, newLinks));
   if (destroyed.length > 0) news.push(`A hard prune elsewhere destroyed ${plural(destroyed.length, "todo")}.`);
   if (restored.length > 0) news.push(...explainReturn(tx, restored, comparison));
-  if (setAside.length > 0) {
-    const why =
-      route.project === undefined
-        ? "their project is shared here. Run share on the machine that made them"
-        : "they are outside the project here";
-    news.push(`Changes to ${listSome(setAside, 5, oneLine)} were set aside, because ${why}.`);
-  }
+  news.push(...setAsideNews(setAside, route));
   return { ...result, passedOver: [...new Set([...passedOver, ...setAside])] };
 }

@@ -2,6 +2,15 @@
 import { HOUR, type Todo, withoutUnused } from "@pi-docket/domain";
 import { isTombstone, type Item } from "./format";
 
+interface Arrival {
+  /** The todo before the merge, as it is stored and as `withSyncedClaim` gives it. */
+  stored?: Todo;
+  synced?: Todo;
+  /** The last sync before this one. */
+  syncedAt?: string;
+  now: Date;
+}
+
 /** Clocks that differ by less than this are taken to agree. */
 const TOLERANCE_MS = HOUR / 4;
 
@@ -24,8 +33,15 @@ export function withSyncedClaim(stored: Todo | undefined, synced: Item | undefin
 }
 
 /** A sign of life that has just arrived was pushed after the last sync, and before now, whatever its clock said. */
-export function arrivalTime(claimedAt: string, syncedAt: string | undefined, now: Date): string {
+function arrivalTime(claimedAt: string, { syncedAt, now }: Arrival): string {
   const time = Date.parse(claimedAt);
   if (time > now.getTime() + TOLERANCE_MS) return now.toISOString();
   return syncedAt && time < Date.parse(syncedAt) - TOLERANCE_MS ? syncedAt : claimedAt;
+}
+
+/** The merged todo as it is to be stored. Another machine's claim is timed once, when it arrives or is renewed. */
+export function withLocalClaimTime(merged: Item | undefined, arrival: Arrival): Item | undefined {
+  if (isTombstone(merged) || !merged?.ownerMachine || !merged.claimedAt) return merged;
+  const known = merged.claimedAt === arrival.synced?.claimedAt ? arrival.stored?.claimedAt : undefined;
+  return { ...merged, claimedAt: known ?? arrivalTime(merged.claimedAt, arrival) };
 }

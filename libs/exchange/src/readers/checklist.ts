@@ -1,3 +1,4 @@
+import { basename, isAbsolute } from "node:path";
 import { isFinished, quoted, type Todo, withoutUnused } from "@pi-docket/domain";
 import { checklistIds, checklistKey, type ChecklistPlace } from "@pi-docket/plan";
 import { type ChecklistItem, parseChecklist } from "@pi-docket/plan/markdown";
@@ -64,7 +65,8 @@ export function readChecklist(text: string, reading: Reading): Batch {
 
   const name = isExport || items.length === 0 ? undefined : (plainTitle ?? file?.name);
   const status = items.every(isFinished) ? "done" : "open";
-  const paragraphs = [title && file && `file: ${file.name}`];
+  // Notes may reach a team, which should not learn the person's folders.
+  const paragraphs = [title && file && `file: ${isAbsolute(file.name) ? basename(file.name) : file.name}`];
   const whole =
     name === undefined ? undefined : arrivalOf(place, undefined, { title: name, status, paragraphs }, reading);
 
