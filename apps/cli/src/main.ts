@@ -30,7 +30,8 @@ async function main(args: string[]): Promise<number> {
   const words = args.map((value) => ({ value, typed: value }));
   const { code, output, messages, errorJson } = await runCommand(words, terminal, table);
   print(1, output);
-  const news = errorJson ? [] : await syncAfterCommand(contextFor({}), [...process.argv.slice(0, 2), BACKGROUND_SYNC]);
+  const background = [...process.argv.slice(0, 2), BACKGROUND_SYNC];
+  const news = errorJson ? [] : await syncAfterCommand(contextFor({}), background, terminal.isAgent);
   print(2, errorJson ?? [...messages, ...news].map((message) => `docket: ${message}`).join("\n"));
   return code;
 }

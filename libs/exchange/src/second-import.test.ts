@@ -74,3 +74,8 @@ test("an import is not undone from under a todo that has been linked to it since
   const later = backlog.add({ title: "Later", blockedBy: [imported.id] });
   expect(() => backlog.undo({ seq })).toThrow(refusal("UNDO", `${later.id} now refers to`));
 });
+
+test("the notes name a checklist from elsewhere without its folders", () => {
+  const path = join(folderWith({ "plan.md": "# Launch\n- [ ] Write tests\n" }), "plan.md");
+  expect(open().importFile(path).todos[0].notes).toBe("file: plan.md");
+});

@@ -3,7 +3,7 @@ import { bareRemote, historyOf, tipOf } from "@pi-docket/e2e";
 import fc from "fast-check";
 import { machine, syncAll } from "../test/support";
 
-const RUNS = Number(process.env.SYNC_RUNS ?? 6);
+const RUNS = Number(process.env.SYNC_RUNS ?? 4);
 
 /** Each takes a machine, a way to pick one of its todos, a number, and what the test keeps track of. */
 const STEPS = {

@@ -61,6 +61,16 @@ test("a command that changes something syncs in the background, and offline says
     "progress.json",
   );
   await until(() => readFileSync(progress, "utf8").includes("403"));
+  await until(() => processesWith(server.url).length === 0);
+  const requests = server.requests;
+  const agent = machine({ dir: docket.dir, env: { PI_SESSION_ID: "session-1" } });
+  const [id] = JSON.parse(readFileSync(progress, "utf8")).unsent;
+  expect(await agent("note", id, "A model's shell leaves the news for the person")).toMatchObject({
+    code: 0,
+    stderr: "",
+  });
+  await until(() => server.requests > requests);
+  await until(() => processesWith(`${CLI} --background-sync`).length === 0);
   const told = [];
   for (const title of ["Second", "Third"]) {
     await until(() => processesWith(server.url).length === 0);

@@ -57,14 +57,19 @@ export const syncRemark = (backlog: Backlog): string => loaded?.remarkFor(backlo
 
 /**
  * For the end of a command: if it changed something, starts `command` in the background, which must call
- * `backgroundSync`. Returns what the person has not heard of earlier syncs.
+ * `backgroundSync`. Returns what the person has not heard of earlier syncs. That may name other repositories, so
+ * in a model's shell it is kept for the person.
  */
-export async function syncAfterCommand(context: Context, command: readonly string[]): Promise<string[]> {
+export async function syncAfterCommand(
+  context: Context,
+  command: readonly string[],
+  isAgent = false,
+): Promise<string[]> {
   const { store } = context;
   if (!store.hasChanged || !(store.wasSynced ?? store.isSynced()) || !isAutomatic(context)) return [];
   try {
     const lib = await loadSync();
-    const news = lib.takeNews(context);
+    const news = isAgent ? [] : lib.takeNews(context);
     lib.startInBackground(context, command);
     return news;
   } catch (error) {
