@@ -6,12 +6,14 @@ import {
   isFinished,
   isOverdue,
   label,
+  type listSome,
   localDay,
   oneLine,
   type Page,
   printable,
   type Priority,
   shortAge,
+  someLines,
   type Todo,
 } from "@pi-docket/domain";
 import {
@@ -134,10 +136,15 @@ function pageTable(page: Page, reader: Reader, terminal: Terminal): string {
 
 /** Names and values in two columns. Nothing is cut. */
 function fieldTable(fields: readonly (readonly [string, string])[], terminal: Terminal, nameColor: Color): string {
-  const names = align(fields.map(([name]) => [[`  ${name}`, nameColor]]));
+  const rows = fields.flatMap(([name, value]) =>
+    value.split("\n").map((line, index) => ({ name: index === 0 ? name : "", line: line.trimEnd() })),
+  );
+  const names = align(rows.map(({ name }) => [[`  ${name}`, nameColor]]));
   const uncut = { colors: terminal.colors };
-  return fields.map(([, value], index) => paint([...(names[index] ?? []), [value]], uncut)).join("\n");
+  return rows.map(({ line }, index) => paint([...(names[index] ?? []), [line]], uncut)).join("\n");
 }
+
+const onePerLine: typeof listSome = (items, max, show = String) => ["", ...someLines(items, max, show)].join("\n");
 
 function detailCard(detail: Detail, reader: Reader, terminal: Terminal, heading?: string): string {
   const { id, title, notes } = detail.todo;
@@ -147,7 +154,7 @@ function detailCard(detail: Detail, reader: Reader, terminal: Terminal, heading?
   ];
   return [
     heading ?? paint(idAndTitle, { colors: terminal.colors }),
-    fieldTable(detailFields(detail, reader.now), terminal, "dim"),
+    fieldTable(detailFields(detail, reader.now, onePerLine), terminal, "dim"),
     ...(notes ? ["", printable(notes)] : []),
   ].join("\n");
 }

@@ -69,18 +69,18 @@ export function startedText(started: Started): string {
 export const stillOpenLine = (todo: Todo): string =>
   `The plan's todo is still open: ${idAndTitle(todo)}. Complete it if this was all of it.`;
 
-function progressAndSteps({ steps }: WorkSoFar): string {
+function progressAndSteps({ steps }: WorkSoFar, list: typeof listSome): string {
   if (steps.length === 0) return "";
   const shown = steps.length > MAX_STEPS_SHOWN ? unfinishedFirst(steps) : steps;
   const stepText = ({ title, status, evidence }: WorkSoFar["steps"][number]) =>
     `${quoted(inline(title, 80))} (${status}${evidence ? `: ${inline(evidence, 120)}` : ""})`;
-  return `${progressText(steps)} done: ${listSome(shown, MAX_STEPS_SHOWN, stepText)}`;
+  return `${progressText(steps)} done: ${list(shown, MAX_STEPS_SHOWN, stepText)}`;
 }
 
 /** For a todo's detail: where it is worked on, and how far that is. */
-export const workFields = (work: WorkSoFar): [name: string, value: string][] => [
+export const workFields = (work: WorkSoFar, list = listSome): [name: string, value: string][] => [
   ["branch", inline(work.branch ?? "", LIMITS.path)],
   ["worktree", inline(work.worktree, LIMITS.path)],
-  ["steps", progressAndSteps(work)],
+  ["steps", progressAndSteps(work, list)],
   ["earlier", work.earlier.map(placeText).join("; ")],
 ];

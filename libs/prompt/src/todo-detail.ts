@@ -57,14 +57,14 @@ function elaborated(detail: Detail, now: Date): Partial<Record<FieldName, string
 }
 
 /** Its parts, the unfinished ones first. */
-function partsText({ parts }: Detail): string {
+function partsText({ parts }: Detail, list: typeof listSome): string {
   if (parts.length === 0) return "";
   const part = (todo: Todo) => titled(todo) + (todo.status === "open" ? "" : ` (${todo.status})`);
-  return `${progressText(parts)} done: ${listSome(unfinishedFirst(parts), MAX_NAMED, part)}`;
+  return `${progressText(parts)} done: ${list(unfinishedFirst(parts), MAX_NAMED, part)}`;
 }
 
-/** A todo's fields as names and one-line values, without those that it does not use. */
-export function detailFields(detail: Detail, now: Date): [name: string, value: string][] {
+/** A todo's fields as names and values, without those that it does not use. `list` lays out its parts and steps. */
+export function detailFields(detail: Detail, now: Date, list = listSome): [name: string, value: string][] {
   const special = elaborated(detail, now);
   const fields = FIELD_NAMES.map((name): [string, string] => [
     fieldOf(name).label ?? name,
@@ -74,8 +74,8 @@ export function detailFields(detail: Detail, now: Date): [name: string, value: s
     FIELD_NAMES.indexOf("blockedBy") + 1,
     0,
     ["blocks", listSome(detail.blocks, MAX_NAMED, titled)],
-    ["parts", partsText(detail)],
-    ...(detail.work ? workFields(detail.work) : []),
+    ["parts", partsText(detail, list)],
+    ...(detail.work ? workFields(detail.work, list) : []),
   );
   return fields.filter(([, value]) => value);
 }

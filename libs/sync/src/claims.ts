@@ -5,7 +5,9 @@ import { isOwnedBy, oneLine, ownerName, type Todo, TodoError } from "@pi-docket/
 import { addressText } from "./address";
 import { type Connection, POLL_MS, type SyncOptions, trySyncLock } from "./connection";
 import { progressFile, type Remote } from "./files";
+import { notJoinedNews } from "./news";
 import { routeOf } from "./route";
+import { notJoined } from "./status";
 import { remotesOf, runRounds } from "./syncing";
 
 /** How long a remote may say nothing. One that is slow, or busy with other claims, is waited for up to the limit. */
@@ -32,6 +34,13 @@ function carriersOf(context: Context, todos: readonly Todo[]): Remote[] {
   const registry = context.store.read((view) => view.projects.all());
   const remotes = remotesOf(context);
   return remotes.filter((remote) => todos.some(routeOf(remote, remotes, registry).carries));
+}
+
+/** A team cannot hear of a claim from a machine that has not joined it. */
+function unknownToTeam(context: Context, todos: readonly Todo[]): string | undefined {
+  const names = remotesOf(context).flatMap((remote) => notJoined(context, remote));
+  const name = names.find((one) => todos.some(({ project }) => project === one));
+  return name && `Claimed on this machine only, so a teammate may have it too. ${notJoinedNews(name)}`;
 }
 
 function lostError(todo: Todo | undefined, id: string): TodoError {
@@ -72,7 +81,7 @@ async function claimAndSend<Result>(
     const failed = carriers.find((remote) => errorOf(remote) || options.signal.aborted);
     const stopped = signal?.aborted ? "The wait was stopped." : "It took too long.";
     const cause = failed && `Could not sync with ${addressText(failed)}. ${errorOf(failed) ?? stopped}`;
-    return { result, unconfirmed: cause && unconfirmed(cause) };
+    return { result, unconfirmed: cause ? unconfirmed(cause) : unknownToTeam(context, todos) };
   }
 }
 

@@ -36,6 +36,8 @@ export interface Progress {
   tombstones: Tombstone[];
   /** The todos whose line in the base was passed over. No merge may start from such a line. */
   passedOver: string[];
+  /** The projects that other machines share with a team. */
+  sharedElsewhere?: string[];
   /** The highest number that was ever seen for each machine in the manifest's `pushes`. */
   pushes: Record<string, number>;
   /** Written before a transaction, and true once the journal has it. */

@@ -17,6 +17,9 @@ export function conflictNews(id: string, { field, lost }: Conflict): string {
   return `${oneLine(id)}: two machines changed ${oneLine(labelOf(field))}. The other value ${other}.`;
 }
 
+export const notJoinedNews = (project: string): string =>
+  `Another machine shares ${quoted(project)} with a team. To keep up with it, run share in its repository.`;
+
 export function lostClaimNews(before: Todo | undefined, after: Todo): string[] {
   const wasOurs = before?.owner !== undefined && before.ownerMachine === undefined;
   if (!wasOurs || (after.owner === before.owner && after.ownerMachine === undefined)) return [];

@@ -50,13 +50,10 @@ export function receiveTies(tx: Transaction, previous: Manifest, now: Manifest):
   return news;
 }
 
-/** Names the projects that another machine has begun to share, and this one has not. */
-export function sharedElsewhere(previous: Manifest, now: Manifest, route: Route): string[] {
-  const known = new Set([...route.shared, ...Object.values(previous.shared ?? {}).flat()]);
-  const fresh = new Set(Object.values(now.shared ?? {}).flatMap((names) => names.filter((name) => !known.has(name))));
-  return [...fresh].map(
-    (name) => `Another machine shares ${quoted(name)} with a team. To keep up with it, run share in its repository.`,
-  );
+/** The projects that the person's other machines share with a team, without a name that was given up here. */
+export function sharedElsewhere(tx: Transaction, { shared = {} }: Manifest, machine: string): string[] {
+  const names = Object.entries(shared).flatMap(([other, projects]) => (other === machine ? [] : projects));
+  return [...new Set(names)].filter((name) => exists(tx, name));
 }
 
 /** The names that the branch still has for shared projects that were renamed here. */

@@ -8,6 +8,7 @@ import { changedIds, cursorAt, destroyedFor } from "./changes";
 import type { Connection } from "./connection";
 import { type Progress, remotesFile } from "./files";
 import { isTombstone, type Item, type Manifest, pathFor, standingOf } from "./format";
+import { notJoinedNews } from "./news";
 import { receiveTies, renamedSharedProjects, sharedElsewhere, withProjects } from "./projects";
 import { reconcile } from "./reconcile";
 import { type Route, routeOf } from "./route";
@@ -98,7 +99,9 @@ async function compare(connection: Connection, tip: string | undefined): Promise
     if (cursorAt(context, tx, routeIn(tx)).epoch !== cursor.epoch) return undefined;
     const news = [...lossNews(previous, remote), ...(isOwn ? receiveTies(tx, previous.manifest, remote.manifest) : [])];
     const route = routeIn(tx);
-    if (isOwn) news.push(...sharedElsewhere(previous.manifest, remote.manifest, route));
+    const elsewhere = sharedElsewhere(tx, remote.manifest, machine);
+    const known = [...route.shared, ...(progress.sharedElsewhere ?? [])];
+    news.push(...elsewhere.filter((name) => !known.includes(name)).map(notJoinedNews));
     const { config, error } = store.config();
     const destroyed = destroyedFor(tx, connection.remote, progress.cursor);
     const result = reconcile(tx, {
@@ -120,6 +123,7 @@ async function compare(connection: Connection, tip: string | undefined): Promise
       unsent: result.toSend.map(({ id }) => id),
       tombstones: result.toSend.filter(isTombstone),
       passedOver: result.passedOver,
+      sharedElsewhere: elsewhere,
       pushes: highest(progress.pushes, remote.manifest),
       commits: progress.commits + Number(tip !== progress.base),
       mirrorHasDestroyed: progress.mirrorHasDestroyed || result.mirrorHasDestroyed,

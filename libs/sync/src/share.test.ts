@@ -4,7 +4,7 @@ import { change } from "@pi-docket/backlog";
 import { blankTodo, findCycle, graphOf } from "@pi-docket/domain";
 import { bareRemote, git, historyOf, repository, scratch, script, tipOf } from "@pi-docket/e2e";
 import { editBranch, gitSetting, machine, syncAll, teammate, withFields, withLine } from "../test/support";
-import { previewShare, stopSharing, syncInBackground } from ".";
+import { previewShare, stopSharing, syncedText, syncInBackground } from ".";
 
 const AT = "2027-01-01T00:00:00.000Z";
 
@@ -112,6 +112,9 @@ test("the person's other machine hears at its next sync that a project is now sh
   await desk.share();
   expect((await laptop.sync()).news).toEqual([expect.stringContaining('Another machine shares "api"')]);
 
+  expect(syncedText(await laptop.sync())).toContain('Another machine shares "api"');
+  expect((await laptop.claim(id)).unconfirmed).toContain('Another machine shares "api"');
+
   laptop.note(id, "Too late");
   await laptop.sync();
   expect((await desk.sync()).news).toEqual([expect.stringContaining("Run share on the machine that made them.")]);
@@ -125,6 +128,7 @@ test("a shared project travels through one remote, and moves in and out of it re
   const laptop = teammate(origin, "api");
   expect((await laptop.init(own)).news).toEqual([expect.stringContaining('Another machine shares "api"')]);
   await laptop.share();
+  expect(syncedText(await laptop.sync())).not.toContain("Another machine");
 
   ann.update(secret.id, { project: "api" });
   ann.update(shared.id, { project: "health" });

@@ -20,6 +20,8 @@ export interface RemoteStatus extends Address {
   failedAt?: string;
   /** Whether its earlier commits still hold the text of destroyed todos. */
   historyHasDestroyed: boolean;
+  /** The projects that another machine shares with a team, and this one does not. Their copies here fall behind. */
+  notJoined: string[];
 }
 
 /** What was unsent at the last round, and what the journal has since. A move to the archive is no change. */
@@ -34,6 +36,13 @@ function unsentCount(context: Context, view: View, remote: Remote, { unsent, cur
   return new Set([...unsent, ...ids.map(({ key }) => key)]).size;
 }
 
+export function notJoined({ store }: Context, remote: Remote): string[] {
+  const { sharedElsewhere = [] } = progressFile(store, remote).read();
+  const registry = store.read((view) => view.projects.all());
+  const { shared } = routeOf(remote, remotesFile(store).read().remotes, registry);
+  return sharedElsewhere.filter((name) => !shared.includes(name));
+}
+
 export function statusOf(context: Context, remote: Remote): RemoteStatus {
   const { store } = context;
   const progress = progressFile(store, remote).read();
@@ -46,6 +55,7 @@ export function statusOf(context: Context, remote: Remote): RemoteStatus {
     error: progress.error?.text,
     failedAt: progress.error?.at,
     historyHasDestroyed: progress.historyHasDestroyed ?? false,
+    notJoined: notJoined(context, remote),
   }));
 }
 

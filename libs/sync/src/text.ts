@@ -2,6 +2,7 @@
 import type { Context } from "@pi-docket/backlog";
 import { localTime, plural, quoted } from "@pi-docket/domain";
 import { addressText } from "./address";
+import { notJoinedNews } from "./news";
 import { HISTORY_REMAINS } from "./send";
 import type { Stopped } from "./setup";
 import { knownStatus, type RemoteStatus } from "./status";
@@ -18,7 +19,8 @@ function syncedLine(remote: RemoteSynced): string {
 
 function newsLines({ remotes, news }: SyncStatus): string[] {
   const remains = remotes.some(({ historyHasDestroyed }) => historyHasDestroyed) ? [HISTORY_REMAINS] : [];
-  return [...new Set([...news, ...remains])];
+  const behind = remotes.flatMap(({ notJoined }) => notJoined.map(notJoinedNews));
+  return [...new Set([...news, ...remains, ...behind])];
 }
 
 export const syncedText = (synced: Synced): string =>

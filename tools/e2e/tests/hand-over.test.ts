@@ -56,7 +56,9 @@ test("a killed agent's steps and branch reach the next request of one in another
   expect((await world.docket("agents")).stdout).toMatch(/pi@fix-login\n.*redirect.*2\/4 done, at Add a test/s);
   await kill();
   expect(await json(world, "agents")).toEqual({ agents: [] });
-  expect((await world.docket("show", id)).stdout).toMatch(/branch +fix-login\n.*2\/4 done: "Reproduce" \(done: npm/s);
+  expect((await world.docket("show", id)).stdout).toMatch(
+    /branch +fix-login\n.*2\/4 done:\n +"Reproduce" \(done: npm/s,
+  );
 
   const second = await world.startPi({ cwd: worktree("retry") });
   const from = world.model.requests.length;
