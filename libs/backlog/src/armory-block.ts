@@ -3,7 +3,7 @@ import { openBlock, overBudgetBlock } from "@pi-docket/prompt";
 import { annotate } from "./annotating";
 import { type Context, read } from "./context";
 import { capOf } from "./digest";
-import { activeProjects, activeTodos } from "./orderings";
+import { activeProjects, activeIn, asListed } from "./orderings";
 
 const countOpen = remember((todos: readonly Todo[]) => todos.filter(({ status }) => status === "open").length);
 
@@ -13,7 +13,7 @@ export const armoryBlock = (context: Context, cap = capOf(context)): string =>
     const projects = activeProjects(view);
     const total = [...projects.values()].reduce((sum, { length }) => sum + length, 0);
     if (total <= cap) {
-      const todos = [...activeTodos(view, now)];
+      const todos = [...asListed(activeIn(view), now)];
       return openBlock(
         { total, todos, more: 0, elsewhere: 0, ...annotate(view, todos) },
         { actor: context.actor, now },

@@ -4,7 +4,7 @@ import type { Scope } from "@pi-docket/registry";
 import { annotate } from "./annotating";
 import type { Context, Scene } from "./context";
 import { wholeGraph } from "./graphs";
-import { activeTodos } from "./orderings";
+import { activeIn, asListed } from "./orderings";
 
 const SHOWN_OVER_CAP = 10;
 
@@ -71,8 +71,8 @@ export const annotateWithin = ({ view, scope }: Viewpoint, todos: readonly Todo[
 export const capOf = ({ store }: Context): number => store.config().config.health.activeMaxOpen;
 
 export function digestOf(viewpoint: Viewpoint, cap: number): Digest {
-  const everywhere = activeTodos(viewpoint.view, viewpoint.now);
-  const active = viewpoint.scope.keep(everywhere);
+  const everywhere = activeIn(viewpoint.view);
+  const active = asListed(viewpoint.scope.keep(everywhere), viewpoint.now);
   const rows = withoutParts(active, viewpoint);
   const todos =
     rows.length > cap ? mostImportant(rows, Math.min(cap, SHOWN_OVER_CAP), viewpoint) : overdueLeading(rows, viewpoint);

@@ -1,18 +1,5 @@
 // The store's todos in each order that is shown. A sort is remembered for as long as its files stand.
-import {
-  byUrgency,
-  dueOrder,
-  graphOf,
-  groupBy,
-  isActive,
-  isReady,
-  listOrder,
-  newestClosedFirst,
-  overdueFirst,
-  remember,
-  rememberBetween,
-  type Todo,
-} from "@pi-docket/domain";
+import { groupBy, isActive, listOrder, newestClosedFirst, overdueFirst, remember, type Todo } from "@pi-docket/domain";
 import type { View } from "@pi-docket/storage";
 import { archivedTodos } from "./boxes";
 
@@ -27,26 +14,11 @@ const activeByProject = remember((live: Todos) => groupBy(active(live), ({ proje
 /** In no order. Todos with no project are under the empty name. */
 export const activeProjects = ({ live }: View): ReadonlyMap<string, Todos> => activeByProject(live.all());
 
-export const liveTodos = ({ live }: View, now: Date): Todos => overdueFirst(inListOrder(live.all()), now);
+export const asListed = (todos: Todos, now: Date): Todos => overdueFirst(inListOrder(todos), now);
 
 /** Of one project, or of all. In no order. */
 export const activeIn = (view: View, project?: string): Todos =>
   project === undefined ? active(view.live.all()) : (activeProjects(view).get(project) ?? []);
-
-export const activeTodos = (view: View, now: Date, project?: string): Todos =>
-  overdueFirst(inListOrder(activeIn(view, project)), now);
-
-const readyInOrder = rememberBetween(
-  (live: Todos) => live.filter(({ due }) => due !== undefined).map(({ due }) => dueOrder(due) + 1),
-  (live, now) => {
-    const graph = graphOf(live);
-    const ready = live.filter((todo) => isReady(todo, graph));
-    return byUrgency(ready, graph, now);
-  },
-);
-
-/** Best first. */
-export const readyTodos = ({ live }: View, now: Date): Todos => readyInOrder(live.all(), now);
 
 function perState(compute: (view: View) => Todos): (view: View) => Todos {
   const results = remember<Todos, WeakMap<Todos, Todos>>(() => new WeakMap());

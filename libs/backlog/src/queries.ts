@@ -3,13 +3,12 @@ import {
   asCount,
   asText,
   asTree,
+  byUrgency,
   dependents,
   type Detail,
   isActive,
-  listOrder,
   localMonth,
   newestClosedFirst,
-  overdueFirst,
   type Page,
   parentOf,
   partsOf,
@@ -23,8 +22,8 @@ import { annotate } from "./annotating";
 import { archivedTodos } from "./boxes";
 import { type Context, read } from "./context";
 import { type BrowseFilter, type Filter, filterFor, type ListFilter, statusOf } from "./filter";
-import { liveGraph, storedGraph } from "./graphs";
-import { activeTodos, allByClosing, archiveInOrder, liveTodos, readyTodos } from "./orderings";
+import { liveGraph, storedGraph, wholeGraph } from "./graphs";
+import { activeIn, allByClosing, archiveInOrder, asListed } from "./orderings";
 import { pageOfTree } from "./paging";
 import { resolveTodo } from "./resolving";
 import { type Reach, redactor, scopeOf, scopeToTell, withOwnerWithin, workWithin } from "./scope";
@@ -33,6 +32,8 @@ const PAGE_SIZE = 20;
 
 interface Selection {
   todos: readonly Todo[];
+  /** Sorts those that are in scope, unless `todos` are in order already. */
+  sort?: (todos: readonly Todo[]) => readonly Todo[];
   /** Whether parts are listed under their parents. */
   isTree?: boolean;
 }
@@ -45,9 +46,9 @@ function query(
   const limit = filter.limit === Infinity ? Number.MAX_SAFE_INTEGER : asCount("limit", filter.limit ?? PAGE_SIZE, 1);
   const asked = asCount("page", filter.page ?? 1, 1);
   return read(context, (view, now) => {
-    const { todos: everywhere, isTree } = select(view, now, filterFor(view, filter, now));
+    const { todos: everywhere, sort = (sorted) => sorted, isTree } = select(view, now, filterFor(view, filter, now));
     const scope = scopeOf(view, context, filter);
-    const here = scope.keep(everywhere);
+    const here = sort(scope.keep(everywhere));
     const tree = isTree ? asTree(here) : { todos: here, depths: new Map<string, number>() };
     const rows = pageOfTree(tree, { ...filter, page: asked, limit });
     const told = context.actor === PERSON ? new Scope() : scope;
@@ -61,8 +62,9 @@ export const list = (context: Context, filter: BrowseFilter = {}): Page =>
   query(context, filter, (view, now, matching) => {
     const status = statusOf(filter);
     if (filter.archived) return { todos: matching(archiveInOrder(view)) };
-    if (status === "ready") return { todos: matching(readyTodos(view, now)) };
-    return { todos: matching(status ? liveTodos(view, now) : activeTodos(view, now)), isTree: true };
+    const todos = matching(status ? view.live.all() : activeIn(view));
+    if (status === "ready") return { todos, sort: (ready) => byUrgency(ready, wholeGraph(view), now) };
+    return { todos, sort: (here) => asListed(here, now), isTree: true };
   });
 
 /** Done todos, live and archived, newest closed first. */
@@ -72,9 +74,8 @@ export const finished = (context: Context, filter: BrowseFilter = {}): Page =>
 /** Lists the todos that have every word, whatever their status or repository: active ones first, and the archive last. */
 export function search(context: Context, text: string, filter: ListFilter = {}): Page {
   if (!asText("text", text ?? "").trim()) throw new TodoError("INVALID", "Give at least one word to search for.");
-  // Few todos match, so they are sorted afterwards.
   return query(context, { global: true, ...filter, text }, (view, now, matching) => {
-    const live = filter.archived ? [] : overdueFirst(matching(view.live.all()).toSorted(listOrder), now);
+    const live = filter.archived ? [] : asListed(matching(view.live.all()), now);
     const archived = archivedTodos(view, matching(view.archive.all())).sort(newestClosedFirst);
     return { todos: [...live.filter(isActive), ...live.filter((todo) => !isActive(todo)), ...archived] };
   });

@@ -4,7 +4,7 @@ import type { View } from "@pi-docket/storage";
 import { change, type Context, read, tieProject } from "./context";
 import { isInUse } from "./current-project";
 import { wholeGraph } from "./graphs";
-import { activeTodos } from "./orderings";
+import { activeIn } from "./orderings";
 import type { Presence } from "./presence";
 import { healthWith } from "./projects";
 import { retire } from "./pruning";
@@ -58,14 +58,11 @@ export const wake = (context: Context): Todo[] =>
 
 function dueNow(view: View, now: Date): Pick<StartUp, "overdue" | "dueToday"> {
   const isDue = (todo: Todo) => todo.due !== undefined && (isOverdue(todo, now) || isDueToday(todo.due, now));
-  const due = byUrgency(activeTodos(view, now).filter(isDue), wholeGraph(view), now);
+  const due = byUrgency(activeIn(view).filter(isDue), wholeGraph(view), now);
   return { overdue: due.filter((todo) => isOverdue(todo, now)), dueToday: due.filter((todo) => !isOverdue(todo, now)) };
 }
 
-function countInScope(view: View, context: Context, now: Date): number {
-  const scope = scopeOf(view, context);
-  return activeTodos(view, now).filter((todo) => scope.includes(todo)).length;
-}
+const countInScope = (view: View, context: Context): number => scopeOf(view, context).keep(activeIn(view)).length;
 
 /** The housekeeping of a session's start. Nothing is pruned or reaped while the settings cannot be read. */
 export function tidyUp(context: Context): Housekeeping {
@@ -97,7 +94,7 @@ export function startUp(context: Context): StartUp {
     ...done,
     health,
     ...read(context, dueNow),
-    inScope: read(context, (view, now) => countInScope(view, context, now)),
+    inScope: read(context, (view) => countInScope(view, context)),
     reapedSoFar: done.reaped.length && store.reapedCount(),
     notices: [...store.takeNotices(), ...failures],
   };
