@@ -102,10 +102,12 @@ export function filterFor(view: View, filter: BrowseFilter, now: Date): Filter {
   const before = filter.before && parseDate("before", filter.before, now);
   const dueBy = filter.due ? dueOrder(parseDate("due", filter.due, now)) : undefined;
   if (month && !/^\d{4}-\d\d$/.test(month)) throw new TodoError("INVALID", "month must be written as YYYY-MM.");
+  function inGraph(test: typeof isWaiting) {
+    const graph = wholeGraph(view);
+    return (todo: Todo) => test(todo, graph);
+  }
   const tests = [
-    status &&
-      status !== "all" &&
-      ((todo: Todo) => (status === "ready" ? isReady(todo, wholeGraph(view)) : todo.status === status)),
+    status === "ready" ? inGraph(isReady) : status && status !== "all" && ((todo: Todo) => todo.status === status),
     project !== undefined && ((todo: Todo) => todo.project === project),
     priority && ((todo: Todo) => todo.priority === priority),
     tags.length > 0 && ((todo: Todo) => tags.every((tag) => todo.tags.includes(tag))),
@@ -113,7 +115,7 @@ export function filterFor(view: View, filter: BrowseFilter, now: Date): Filter {
     source && ((todo: Todo) => todo.source === source),
     filter.overdue && ((todo: Todo) => isOverdue(todo, now)),
     dueBy !== undefined && ((todo: Todo) => dueOrder(todo.due) <= dueBy),
-    filter.blocked && ((todo: Todo) => isWaiting(todo, wholeGraph(view))),
+    filter.blocked && inGraph(isWaiting),
     since && ((todo: Todo) => datedAt(todo) >= since),
     before && ((todo: Todo) => datedAt(todo) < before),
     month && ((todo: Todo) => localMonth(closedTime(todo)) === month),
