@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { idsOf, open } from "../test/support";
 import { takeLock } from "./lock";
@@ -101,4 +101,20 @@ test("a waiter that died in the queue is passed over", () => {
   writeFileSync(path("todo.lock.queue/0-1"), "");
   put("a");
   expect([idsOf(live()), readdirSync(path("todo.lock.queue"))]).toEqual([["a"], []]);
+});
+
+test("a writer's next change shares its turn, but only for a moment", () => {
+  const { put, path } = open();
+  let seconds = process.uptime();
+  const clock = jest.spyOn(process, "uptime").mockImplementation(() => seconds);
+  put("first");
+  const waiter = path("todo.lock.queue/0-1");
+  mkdirSync(path("todo.lock.queue"), { recursive: true });
+  writeFileSync(waiter, "");
+  put("in the same turn");
+  const wasStillWaiting = existsSync(waiter);
+  seconds += 0.011;
+  put("after the waiter was passed over");
+  clock.mockRestore();
+  expect([wasStillWaiting, existsSync(waiter)]).toEqual([true, false]);
 });

@@ -4,6 +4,8 @@ import { type Release, takeLocks } from "./lock";
 import { Ticket } from "./lock-queue";
 
 const PATIENCE_MS = 10_000;
+/** How long a turn stays good for the next change. A handover costs more than a change, so this speeds up a burst. */
+const SLICE_MS = 10;
 /** About the least that one turn takes. */
 const SHORTEST_TURN_MS = 1.5;
 const MIN_PAUSE_MS = 0.15;
@@ -32,6 +34,7 @@ interface Run {
 export class FairLock {
   private release?: Release;
   private run?: Run;
+  private turnEndsAt = 0;
   /** The `whenFree` calls that have not ended, oldest first. */
   private readonly calls = new Set<object>();
   private readonly paths: readonly string[];
@@ -111,6 +114,13 @@ export class FairLock {
 
   /** Yields the pauses to make, in milliseconds, and ends when the lock is held. */
   private *turn(since: number): Generator<number> {
+    if (uptimeMs() < this.turnEndsAt) this.release = takeLocks(this.paths);
+    if (this.release) return;
+    yield* this.queue(since);
+    this.turnEndsAt = uptimeMs() + SLICE_MS;
+  }
+
+  private *queue(since: number): Generator<number> {
     const ticket = this.newTicket();
     let mostAhead = 0;
     try {
