@@ -7,7 +7,7 @@ import { type Connection, POLL_MS, type SyncOptions, trySyncLock } from "./conne
 import { progressFile, type Remote } from "./files";
 import { notJoinedNews } from "./news";
 import { routeOf } from "./route";
-import { notJoined } from "./status";
+import { knownStatus } from "./status";
 import { remotesOf, runRounds } from "./syncing";
 
 /** How long a remote may say nothing. One that is slow, or busy with other claims, is waited for up to the limit. */
@@ -38,7 +38,7 @@ function carriersOf(context: Context, todos: readonly Todo[]): Remote[] {
 
 /** A team cannot hear of a claim from a machine that has not joined it. */
 function unknownToTeam(context: Context, todos: readonly Todo[]): string | undefined {
-  const names = remotesOf(context).flatMap((remote) => notJoined(context, remote));
+  const names = knownStatus(context).flatMap(({ notJoined }) => notJoined);
   const name = names.find((one) => todos.some(({ project }) => project === one));
   return name && `Claimed on this machine only, so a teammate may have it too. ${notJoinedNews(name)}`;
 }

@@ -6,7 +6,7 @@ import { type Address, addressText } from "./address";
 import { cursorAt, entriesSince } from "./changes";
 import { trySyncLock } from "./connection";
 import { type Progress, progressFile, type Remote, remotesFile } from "./files";
-import { projectOn, routeOf } from "./route";
+import { projectOn, type Route, routeOf } from "./route";
 
 export interface RemoteStatus extends Address {
   /** The project that it shares. The person's own remote has none. */
@@ -25,8 +25,7 @@ export interface RemoteStatus extends Address {
 }
 
 /** What was unsent at the last round, and what the journal has since. A move to the archive is no change. */
-function unsentCount(context: Context, view: View, remote: Remote, { unsent, cursor }: Progress): number {
-  const route = routeOf(remote, remotesFile(context.store).read().remotes, view.projects.all());
+function unsentCount(context: Context, view: View, route: Route, { unsent, cursor }: Progress): number {
   const entries = entriesSince(view, cursorAt(context, view, route), cursor) ?? [];
   const ids = entries.flatMap(({ changes }) => {
     const todos = changes.filter((change) => change.in !== "projects");
@@ -36,27 +35,24 @@ function unsentCount(context: Context, view: View, remote: Remote, { unsent, cur
   return new Set([...unsent, ...ids.map(({ key }) => key)]).size;
 }
 
-export function notJoined({ store }: Context, remote: Remote): string[] {
-  const { sharedElsewhere = [] } = progressFile(store, remote).read();
-  const registry = store.read((view) => view.projects.all());
-  const { shared } = routeOf(remote, remotesFile(store).read().remotes, registry);
-  return sharedElsewhere.filter((name) => !shared.includes(name));
-}
-
 export function statusOf(context: Context, remote: Remote): RemoteStatus {
   const { store } = context;
   const progress = progressFile(store, remote).read();
-  return store.read((view) => ({
-    url: remote.url,
-    branch: remote.branch,
-    project: projectOn(remote, view.projects.all()),
-    unsent: unsentCount(context, view, remote, progress),
-    syncedAt: progress.syncedAt,
-    error: progress.error?.text,
-    failedAt: progress.error?.at,
-    historyHasDestroyed: progress.historyHasDestroyed ?? false,
-    notJoined: notJoined(context, remote),
-  }));
+  const { sharedElsewhere = [] } = progress;
+  return store.read((view) => {
+    const route = routeOf(remote, remotesFile(store).read().remotes, view.projects.all());
+    return {
+      url: remote.url,
+      branch: remote.branch,
+      project: projectOn(remote, view.projects.all()),
+      unsent: unsentCount(context, view, route, progress),
+      syncedAt: progress.syncedAt,
+      error: progress.error?.text,
+      failedAt: progress.error?.at,
+      historyHasDestroyed: progress.historyHasDestroyed ?? false,
+      notJoined: sharedElsewhere.filter((name) => !route.shared.includes(name)),
+    };
+  });
 }
 
 /** Each remote's status without running git, so it may miss an edit by hand. */
