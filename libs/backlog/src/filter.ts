@@ -107,7 +107,8 @@ export function filterFor(view: View, filter: BrowseFilter, now: Date): Filter {
     return (todo: Todo) => test(todo, graph);
   }
   const tests = [
-    status === "ready" ? inGraph(isReady) : status && status !== "all" && ((todo: Todo) => todo.status === status),
+    status === "ready" && inGraph(isReady),
+    status && status !== "ready" && status !== "all" && ((todo: Todo) => todo.status === status),
     project !== undefined && ((todo: Todo) => todo.project === project),
     priority && ((todo: Todo) => todo.priority === priority),
     tags.length > 0 && ((todo: Todo) => tags.every((tag) => todo.tags.includes(tag))),
@@ -123,5 +124,9 @@ export function filterFor(view: View, filter: BrowseFilter, now: Date): Filter {
     typed.length > 0 && ((todo: Todo) => typed.every((word) => answersTo(todo, word))),
     filter.where,
   ];
-  return (todos) => tests.reduce((kept, test) => (test ? kept.filter(test) : kept), todos);
+  return (todos) => {
+    let kept = todos;
+    for (const test of tests) if (test) kept = kept.filter(test);
+    return kept;
+  };
 }
